@@ -1,0 +1,3 @@
+add_library(pixkiln_bench STATIC cases.cpp measure.cpp)
+target_include_directories(pixkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(pixkiln_bench PUBLIC pixkiln_reference PRIVATE fmt::fmt)

@@ -1,0 +1,91 @@
+#include "session.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "base/stopwatch.hpp"
+#include "pixkiln/error.hpp"
+
+namespace pixkiln::cli {
+namespace {
+
+std::atomic<int> caught_signal = 0;
+
+// No SA_RESTART, so that a read from a silent pipe ends. A second signal kills at once.
+void catch_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;
+    action.sa_handler = [](int caught) { caught_signal = caught; };
+    action.sa_flags = SA_RESETHAND;
+    sigaction(number, &action, nullptr);
+  }
+}
+
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string_view items) : items_(items) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (shown_at_ > 0) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(std::int64_t done, std::int64_t total) {
+    const double now = stopwatch_.seconds();
+    if (now - shown_at_ < 0.2) return;
+    shown_at_ = now;
+    fmt::print(stderr, "\r\033[K{}{} {}, {:.1f} a second", done,
+               total >= done ? fmt::format(" of {}", total) : "", items_, static_cast<double>(done) / now);
+  }
+
+ private:
+  std::string_view items_;
+  Stopwatch stopwatch_;
+  double shown_at_ = 0;
+};
+
+void print_times(const Context& context, const JobReport& report, std::string_view items, double seconds) {
+  print_device(context);
+  const Statistics totals = context.statistics();
+  fmt::print(stderr, "kernels: {} compiled and {} from the cache in {:.3f} s; {} launches\n",
+             totals.programs_compiled, totals.programs_loaded, totals.program_seconds, totals.launches);
+  for (const JobReport::Stage& stage : report.stages)
+    fmt::print(stderr, "{}: {:.3f} s\n", stage.name, stage.seconds);
+  fmt::print(stderr, "{}: {} in {:.3f} s (stages overlap)\n", items, report.items, seconds);
+}
+
+}  // namespace
+
+void print_device(const Context& context) {
+  const auto& [device, reason] = context.choice();
+  fmt::print(stderr, "device: {} ({}, {}): {}\n", device.name, name(device.type), device.platform, reason);
+}
+
+int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
+  const Stopwatch stopwatch;
+  catch_signals();
+  const Context context = Context::open_in_background(flags.context_options());
+  JobReport report;
+  try {
+    ProgressLine line(items);
+    JobControl control{.cancelled = [] { return caught_signal != 0; }};
+    if (!flags.quiet && isatty(STDERR_FILENO) != 0) {
+      control.progress = [&](std::int64_t done, std::int64_t total) { line.show(done, total); };
+    }
+    report = job(context, control);
+  } catch (const Cancelled&) {
+    std::signal(caught_signal, SIG_DFL);
+    std::raise(caught_signal);
+    throw;
+  }
+  for (const std::string& failure : report.failures) fmt::print(stderr, "pixkiln: {}\n", failure);
+  if (flags.verbose) print_times(context, report, items, stopwatch.seconds());
+  return report.failures.empty() ? 0 : exit_failed;
+}
+
+}  // namespace pixkiln::cli

@@ -1,0 +1,31 @@
+// What all subcommands share: the device, messages on standard error, and Ctrl-C.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "pixkiln/jobs.hpp"
+
+namespace pixkiln::cli {
+
+constexpr int exit_failed = 1;
+constexpr int exit_wrong_call = 2;
+
+struct CommonFlags {
+  std::string device;
+  bool verbose = false;
+  bool quiet = false;
+  bool no_cache = false;
+
+  [[nodiscard]] ContextOptions context_options() const { return {.device = device, .disk_cache = !no_cache}; }
+};
+
+using Job = std::function<JobReport(const Context&, const JobControl&)>;
+
+/// Runs the job with progress counted in `items`, and returns the exit status. After a signal the job
+/// clears up, and the process then dies of that signal.
+int run_job(const CommonFlags& flags, std::string_view items, const Job& job);
+
+void print_device(const Context& context);
+
+}  // namespace pixkiln::cli

@@ -1,0 +1,62 @@
+// Joining overlapping pictures without a visible seam.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pixkiln/image.hpp"
+
+namespace pixkiln {
+
+enum class BlendWeights { f32, i16 };
+
+struct MultiBandOptions {
+  int bands = 5;
+  BlendWeights weights = BlendWeights::f32;
+};
+
+struct Blended {
+  /// i16 with three channels, not clamped to 0..255, and 0 outside the mask.
+  Image image;
+  /// u8: 255 where any image had weight.
+  Image mask;
+};
+
+/// OpenCV's `cv::detail::MultiBandBlender`, including its loss of up to 1 at each band. With i16 weights
+/// the result is OpenCV's bit for bit. With f32 weights, OpenCV sums the columns at a level's ends in
+/// another order, which can change a sample by 1 for each band. For one thread at a time.
+class MultiBandBlender {
+ public:
+  explicit MultiBandBlender(const MultiBandOptions& options = {});
+  MultiBandBlender(MultiBandBlender&&) noexcept;
+  MultiBandBlender& operator=(MultiBandBlender&&) noexcept;
+  ~MultiBandBlender();
+
+  /// Starts a new result that covers `area`.
+  void prepare(const Rect& area);
+  /// `image` is u8 or i16 with three channels, and lies inside the area with its top left at `corner`.
+  /// `mask` is u8 of the same size. Neither is kept, so memory does not grow with their number.
+  void feed(const Image& image, const Image& mask, Point corner);
+  /// Ends the result; prepare() starts the next.
+  Blended blend();
+
+ private:
+  struct Canvas;
+  MultiBandOptions options_;
+  std::unique_ptr<Canvas> canvas_;
+};
+
+struct LayerBlendOptions {
+  /// How many times the picture is halved, 1 to 12: differences fade over about 2^levels pixels either
+  /// side of a seam. By default that follows the widest overlap.
+  std::optional<int> levels{};
+};
+
+/// Blends grey or RGB layers of one type (u8, u16 or f32), each at its metadata's position, with seams
+/// midway through their overlaps. Only differences between layers pass through the pyramid, so where
+/// they agree the result equals them. Pixels with alpha 0 have no effect, and a layer without alpha is
+/// opaque. The result encloses all layers, and has its position and their greatest alpha.
+Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options = {});
+
+}  // namespace pixkiln

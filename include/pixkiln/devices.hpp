@@ -1,0 +1,58 @@
+// What OpenCL offers on this machine, and which of it pixkiln takes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pixkiln {
+
+enum class DeviceType { gpu, cpu, accelerator };
+
+std::string_view name(DeviceType type);
+
+struct DeviceInfo {
+  /// Counts over all platforms. The loader decides the order, so store names rather than this.
+  int index = 0;
+  std::string name{};
+  DeviceType type = DeviceType::cpu;
+  std::string platform{};
+  std::string vendor{};
+  std::string version{};
+  std::string driver{};
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
+  int compute_units = 0;
+  int clock_mhz = 0;
+  bool doubles = false;
+  /// The device works in host memory, so nothing has to be copied to it.
+  bool shares_memory = false;
+  /// The device is available and has a compiler.
+  bool usable = true;
+};
+
+struct PlatformInfo {
+  std::string name{};
+  std::string vendor{};
+  std::string version{};
+  std::string profile{};
+  std::vector<std::string> extensions{};
+  std::vector<DeviceInfo> devices{};
+};
+
+/// Every platform with its devices. Empty where no driver is installed.
+std::vector<PlatformInfo> list_platforms();
+
+struct DeviceChoice {
+  DeviceInfo device;
+  /// For people: why this one.
+  std::string reason;
+};
+
+/// `request` is "gpu", "cpu", an index, or part of a device's or platform's name, in any letter case.
+/// An empty one stands for `PIXKILN_DEVICE` and, without that, for the best GPU, else a CPU.
+/// Throws DeviceError if nothing fits; with no driver at all it says what to install.
+DeviceChoice choose_device(const std::vector<PlatformInfo>& platforms, std::string_view request = {});
+
+}  // namespace pixkiln

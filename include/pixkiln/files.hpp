@@ -1,0 +1,52 @@
+// TIFF, PNG, JPEG and PNM. Inputs are known by their content, outputs by their extension.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "pixkiln/image.hpp"
+
+namespace pixkiln {
+
+namespace io {
+class Decoder;
+}
+
+/// An image file, open for decoding on the host. Needs no device. Thread-safe. Throws FileError.
+class ImageReader {
+ public:
+  explicit ImageReader(const std::filesystem::path& path);
+
+  /// Thumbnails do not count.
+  [[nodiscard]] int pages() const;
+  /// Upright, as bits, grey or RGB, with alpha if the file has any. Palettes and CMYK are expanded, and
+  /// depths between 1 and 16 bits are scaled to u8 or u16.
+  [[nodiscard]] HostImage decode(int page = 0) const;
+
+ private:
+  std::string name_;
+  std::shared_ptr<const io::Decoder> decoder_;
+};
+
+/// The first page.
+Image read(const std::filesystem::path& path, const Context& context = Context::standard());
+
+enum class Compression { none, lzw, deflate, packbits };
+
+/// In any letter case. Throws ArgumentError, listing the names.
+Compression parse_compression(std::string_view name);
+
+struct WriteOptions {
+  /// Of TIFF. Bits are always Group 4.
+  Compression compression = Compression::lzw;
+  /// Of JPEG, 1 to 100.
+  int quality = 92;
+};
+
+/// The file appears whole or not at all. TIFF holds any image. JPEG and PNM have no alpha, so it is laid
+/// over white; JPEG takes eight_bit(), and `.pgm` grey(). Other types that the format cannot hold are an
+/// ArgumentError.
+void write(const Image& image, const std::filesystem::path& path, const WriteOptions& options = {});
+
+}  // namespace pixkiln

@@ -1,0 +1,140 @@
+#include "graph/pixel_access.hpp"
+
+#include <fmt/format.h>
+
+#include "base/layout.hpp"
+
+namespace pixkiln::graph {
+namespace {
+
+struct Lane {
+  int vector;
+  int lane;
+};
+
+// One vector from lanes of several. It takes in one source at a time, since compilers find good
+// shuffles for two sources and fall back to single lanes for more.
+template <typename LaneAt>
+std::string gather(std::string_view result, std::string_view sources, const Access& access, LaneAt lane_at) {
+  const int lanes = access.spans.lanes;
+  if (lanes == 1 || access.channels == 1) {
+    return fmt::format("  {} = {}[{}];\n", result, sources, lane_at(0).vector);
+  }
+  std::string text = fmt::format("  {} = {}[0];\n", result, sources);
+  for (int source = 0; source < access.channels; ++source) {
+    std::vector<std::string> parts;
+    for (int i = 0; i < lanes; ++i) {
+      const Lane from = lane_at(i);
+      parts.push_back(from.vector == source ? fmt::format("{}[{}].s{:x}", sources, source, from.lane)
+                                            : fmt::format("{}.s{:x}", result, i));
+    }
+    text += fmt::format("  {} = (VEC({}))({});\n", result, cl_type(access.type), fmt::join(parts, ", "));
+  }
+  return text;
+}
+
+int vector_bytes(const Access& access) {
+  return static_cast<int>(sample_bytes(access.type)) * access.spans.lanes;
+}
+
+// A GPU moves narrow samples well only as words.
+bool moves_as_words(const Access& access) {
+  return !access.spans.on_cpu() && sample_bytes(access.type) < 4 && vector_bytes(access) >= 4;
+}
+
+std::string words_type(const Access& access) {
+  return vector_bytes(access) == 4 ? "uint" : fmt::format("uint{}", vector_bytes(access) / 4);
+}
+
+std::string load_raw(const Access& access) {
+  const std::string_view type = cl_type(access.type);
+  const int words = vector_bytes(access) / 4;
+  std::string text;
+  if (moves_as_words(access) && !access.aligned) {
+    text = fmt::format("  uint words[{0}];\n  load_words(from, words, {0});\n", words * access.channels);
+  }
+  for (int i = 0; i < access.channels; ++i) {
+    std::string value;
+    if (!moves_as_words(access)) {
+      value = fmt::format("{}({}, from + {})", access.aligned ? "LOAD_ALIGNED" : "LOAD", type,
+                          i * vector_bytes(access));
+    } else if (access.aligned) {
+      value = fmt::format("REINTERPRET({}, ((global const {}*)from)[{}])", type, words_type(access), i);
+    } else {
+      std::vector<std::string> parts(words);
+      for (int k = 0; k < words; ++k) parts[k] = fmt::format("words[{}]", i * words + k);
+      value = fmt::format("REINTERPRET({}, ({})({}))", type, words_type(access), fmt::join(parts, ", "));
+    }
+    text += fmt::format("  raw[{}] = {};\n", i, value);
+  }
+  return text;
+}
+
+std::string store_vector(const Access& access, std::string_view address, std::string_view value) {
+  if (!moves_as_words(access)) {
+    return fmt::format("  STORE_ALIGNED({}, {}, {});\n", cl_type(access.type), address, value);
+  }
+  return fmt::format("  *(global {0}*)({1}) = as_{0}({2});\n", words_type(access), address, value);
+}
+
+}  // namespace
+
+Access::Access(const Surface& surface, Spans its_spans) : Access(surface.shape, its_spans) {
+  planar = surface.is_planar();
+  aligned = !spans.on_cpu() && surface.is_aligned(spans.lanes);
+}
+
+std::string Access::key() const {
+  return {static_cast<char>('0' + static_cast<int>(type)), static_cast<char>('0' + channels),
+          planar ? 'p' : 'i', aligned ? 'a' : 'u'};
+}
+
+std::string loader_source(std::string_view name, const Access& access) {
+  const std::string_view type = cl_type(access.type);
+  std::string text =
+      fmt::format("INLINE void {}(global const uchar* row, int x, VEC({})* out) {{\n", name, type);
+  if (access.type == Sample::bit) return text + "  out[0] = load_bits(row, x);\n}\n";
+  text += fmt::format("  global const uchar* from = row + x * {};\n  VEC({}) raw[{}];\n",
+                      sample_bytes(access.type) * access.channels, type, access.channels);
+  text += load_raw(access);
+  for (int channel = 0; channel < access.channels; ++channel) {
+    text += gather(fmt::format("out[{}]", channel), "raw", access, [&](int pixel) {
+      const int sample = pixel * access.channels + channel;
+      return Lane{sample / access.spans.lanes, sample % access.spans.lanes};
+    });
+  }
+  return text + "}\n";
+}
+
+void add_loader(runtime::Program& program, std::string_view name, const Access& access) {
+  program.generate(access.key(), [name, access] { return loader_source(name, access); });
+}
+
+std::string store_source(std::string_view values, const Access& access) {
+  if (access.type == Sample::bit) {
+    return fmt::format("  store_bits(ROW(target, y), x, target_width, {}[0]);\n", values);
+  }
+  const std::size_t bytes = sample_bytes(access.type);
+  std::string text;
+  if (access.planar) {
+    for (int channel = 0; channel < access.channels; ++channel) {
+      text += store_vector(access, fmt::format("PLANE_ROW(target, {}, y) + x * {}", channel, bytes),
+                           fmt::format("{}[{}]", values, channel));
+    }
+    return text;
+  }
+  text = fmt::format("  VEC({}) woven;\n", cl_type(access.type));
+  for (int i = 0; i < access.channels; ++i) {
+    text += gather("woven", values, access, [&](int lane) {
+      const int sample = i * access.spans.lanes + lane;
+      return Lane{sample % access.channels, sample / access.channels};
+    });
+    text += store_vector(
+        access,
+        fmt::format("ROW(target, y) + x * {} + {}", bytes * access.channels, i * vector_bytes(access)),
+        "woven");
+  }
+  return text;
+}
+
+}  // namespace pixkiln::graph

@@ -1,0 +1,111 @@
+// Comes before every kernel. The host defines LANES (pixels in a span: 1, 2, 4, 8 or 16), GROUP_SIZE and
+// SCHEDULE_CPU (0 or 1).
+
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define UNROLL _Pragma("unroll")
+#if SCHEDULE_CPU
+#define UNROLL_ON_GPU _Pragma("nounroll")
+#else
+// An array that a loop indexes stays in registers only if the loop is unrolled.
+#define UNROLL_ON_GPU UNROLL
+#endif
+#define FOR_EACH_CHANNEL(c, count) UNROLL for (int c = 0; c < (count); ++c)
+
+// PoCL's built-ins take vectors apart and leave LLVM to put them together again, which it often cannot.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define CLANG_ON_CPU 1
+#endif
+
+#if LANES == 1
+#define VEC(T) T
+#else
+#define VEC(T) JOIN(T, LANES)
+#endif
+
+#if LANES > 1 && defined(CLANG_ON_CPU)
+#define CONVERT(T, v) __builtin_convertvector(v, VEC(T))
+#else
+#define CONVERT(T, v) JOIN(convert_, VEC(T))(v)
+#endif
+#define REINTERPRET(T, v) JOIN(as_, VEC(T))(v)
+#define SPLAT(T, x) ((VEC(T))((T)(x)))
+#define LANE(T, v, i) (((T*)&(v))[i])
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(v, low, high) MIN(MAX(v, low), high)
+
+// Whether any lane of a comparison is true.
+#if defined(CLANG_ON_CPU) && __clang_major__ >= 15
+#define ANY(mask) (__builtin_reduce_or(mask) != 0)
+#else
+#define ANY(mask) any(mask)
+#endif
+
+#define LANE_NUMBERS_1 0
+#define LANE_NUMBERS_2 0, 1
+#define LANE_NUMBERS_4 0, 1, 2, 3
+#define LANE_NUMBERS_8 LANE_NUMBERS_4, 4, 5, 6, 7
+#define LANE_NUMBERS_16 LANE_NUMBERS_8, 8, 9, 10, 11, 12, 13, 14, 15
+#define LANE_NUMBERS ((VEC(int))(JOIN(LANE_NUMBERS_, LANES)))
+
+// A surface is a buffer and where its pixels lie in it: offset, row stride and plane stride in bytes,
+// then the first bit of a row.
+#define INPUT(name) global const uchar *restrict name, ulong4 name##_at
+#define OUTPUT(name) global uchar *name, ulong4 name##_at
+#define PASS(name) name, name##_at
+#define ROW(name, y) (name + name##_at.s0 + (ulong)(y) * name##_at.s1)
+#define PLANE_ROW(name, plane, y) (ROW(name, y) + (plane) * name##_at.s2)
+
+// Vectors at any address that suits their elements.
+#ifdef CLANG_ON_CPU
+#define UNALIGNED(T, p) (((global struct __attribute__((packed, may_alias)) { T value; }*)(p))->value)
+#define LOAD_N(T, n, p) UNALIGNED(JOIN(T, n), p)
+#define STORE_N(T, n, p, v) (UNALIGNED(JOIN(T, n), p) = (v))
+#else
+#define LOAD_N(T, n, p) JOIN(vload, n)(0, (global const T*)(p))
+#define STORE_N(T, n, p, v) JOIN(vstore, n)(v, 0, (global T*)(p))
+#endif
+
+#if LANES == 1
+#define LOAD(T, p) (*(global const T*)(p))
+#define STORE(T, p, v) (*(global T*)(p) = (v))
+#else
+#define LOAD(T, p) LOAD_N(T, LANES, p)
+#define STORE(T, p, v) STORE_N(T, LANES, p, v)
+#endif
+
+// Vectors at an address that is a multiple of their size, which a GPU needs to move them at once.
+#if SCHEDULE_CPU
+#define LOAD_ALIGNED(T, p) LOAD(T, p)
+#define STORE_ALIGNED(T, p, v) STORE(T, p, v)
+#else
+#define LOAD_ALIGNED(T, p) (*(global const VEC(T)*)(p))
+#define STORE_ALIGNED(T, p, v) (*(global VEC(T)*)(p) = (v))
+#endif
+
+// The outer loop of either schedule, over spans of LANES pixels. A row's last span may pass its end:
+// rows are padded for what is stored there, and buffers for what is read.
+#if SCHEDULE_CPU
+INLINE int strip_start(int strip, int height) {
+  return (int)((long)strip * height / (long)get_global_size(0));
+}
+#define FOR_EACH_SPAN(x, y, size)                                                                    \
+  for (int y = strip_start(get_global_id(0), size.s1), y##_end = strip_start(get_global_id(0) + 1, size.s1); \
+       y < y##_end; ++y)                                                                             \
+    for (int x = 0; x < size.s0; x += LANES)
+#else
+#define SPANS(size) ((uint)(size.s0 + LANES - 1) / LANES)
+#define FOR_EACH_SPAN(x, y, size)                                                                  \
+  for (int y = (uint)get_global_id(0) / SPANS(size), x = ((uint)get_global_id(0) - y * SPANS(size)) * LANES, \
+           once = y < size.s1;                                                                     \
+       once; once = 0)
+#endif

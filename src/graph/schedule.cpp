@@ -1,0 +1,47 @@
+#include "graph/schedule.hpp"
+
+#include <algorithm>
+
+#include "base/layout.hpp"
+#include "graph/access.cl.hpp"
+#include "graph/prelude.cl.hpp"
+
+namespace pixkiln::graph {
+
+std::string_view cl_type(Sample type) {
+  constexpr std::array<std::string_view, 8> names{"uchar", "uchar", "char",  "ushort",
+                                                  "short", "int",   "float", "double"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+Spans spans_for(const runtime::Device& device, int gpu_lanes) {
+  return {device.schedule(), device.schedule() == Schedule::cpu ? widest_span : gpu_lanes};
+}
+
+runtime::Program start_program(const runtime::Device& device, std::string_view kernel, Spans spans) {
+  runtime::Program program(kernel);
+  program.define("SCHEDULE_CPU", spans.on_cpu() ? 1 : 0)
+      .define("LANES", spans.lanes)
+      .define("GROUP_SIZE", spans.on_cpu() ? 1 : device.limits().group_size)
+      .add(kernels::prelude)
+      .add(kernels::access);
+  return program;
+}
+
+runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape) {
+  // Several strips a core even out a busy machine; a tiny one is not worth waking a thread for.
+  constexpr std::int64_t strips_per_unit = 8;
+  constexpr std::int64_t least_pixels = 16384;
+  const std::int64_t strips =
+      std::min({strips_per_unit * device.choice().device.compute_units, std::int64_t{shape.height},
+                divide_up(std::int64_t{shape.width} * shape.height, least_pixels)});
+  return {static_cast<std::size_t>(strips), 1};
+}
+
+runtime::Grid span_grid(const runtime::Device& device, Spans spans, const Shape& shape) {
+  if (spans.on_cpu()) return strip_grid(device, shape);
+  const std::size_t group_size = device.limits().group_size;
+  return {divide_up(divide_up<std::size_t>(shape.width, spans.lanes) * shape.height, group_size), group_size};
+}
+
+}  // namespace pixkiln::graph

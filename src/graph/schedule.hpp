@@ -1,0 +1,40 @@
+// The host's half of prelude.cl: how a kernel's work is divided on a device.
+#pragma once
+
+#include <array>
+
+#include "graph/surface.hpp"
+
+namespace pixkiln::graph {
+
+/// OpenCL's name for the type.
+std::string_view cl_type(Sample type);
+
+/// A kernel's `int2`.
+using Int2 = std::array<int, 2>;
+
+inline Int2 size_of(const Shape& shape) {
+  return {shape.width, shape.height};
+}
+
+/// A schedule, and how many pixels of a row its kernel handles at once.
+struct Spans {
+  Schedule schedule = Schedule::cpu;
+  int lanes = 1;
+
+  [[nodiscard]] bool on_cpu() const { return schedule == Schedule::cpu; }
+};
+
+/// The device's schedule: the widest span for a CPU, `gpu_lanes` for a GPU.
+Spans spans_for(const runtime::Device& device, int gpu_lanes);
+
+/// A program that has the prelude so far.
+runtime::Program start_program(const runtime::Device& device, std::string_view kernel, Spans spans);
+
+/// Work-items for the strips of the CPU schedule.
+runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape);
+
+/// The grid on which FOR_EACH_SPAN covers `shape`.
+runtime::Grid span_grid(const runtime::Device& device, Spans spans, const Shape& shape);
+
+}  // namespace pixkiln::graph

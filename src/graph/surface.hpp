@@ -1,0 +1,36 @@
+#pragma once
+
+#include "pixkiln/pixels.hpp"
+#include "runtime/device.hpp"
+
+namespace pixkiln::graph {
+
+enum class Packing { interleaved, planar };
+
+/// Where an image's pixels lie in a buffer. As an argument it fills a kernel's INPUT or OUTPUT.
+struct Surface {
+  runtime::BufferPtr buffer;
+  Shape shape;
+  std::size_t offset = 0;
+  std::size_t stride = 0;
+  /// 0 where channels are interleaved.
+  std::size_t plane_stride = 0;
+  /// Of a view of bits: where in its word a row starts, and whether its words hold other pixels too.
+  int first_bit = 0;
+  bool shares_words = false;
+
+  [[nodiscard]] bool is_planar() const { return plane_stride != 0; }
+  /// Every span of `lanes` pixels can be moved as aligned vectors.
+  [[nodiscard]] bool is_aligned(int lanes) const;
+  [[nodiscard]] Surface view(const Rect& area) const;
+  /// Some of the channels of a planar surface.
+  [[nodiscard]] Surface planes(int first, int count = 1) const;
+
+  void append_to(runtime::Arguments& arguments) const;
+};
+
+/// With padded rows and undefined content. A planar surface may have more than four channels.
+Surface allocate(runtime::Device& device, const Shape& shape, Packing packing = Packing::interleaved);
+Surface allocate_zeroed(runtime::Device& device, const Shape& shape, Packing packing = Packing::interleaved);
+
+}  // namespace pixkiln::graph

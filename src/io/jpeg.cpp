@@ -1,0 +1,156 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+
+// After <cstdio>, which they need.
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include "io/formats.hpp"
+#include "io/orientation.hpp"
+#include "io/rows.hpp"
+#include "pixkiln/error.hpp"
+
+namespace pixkiln::io {
+namespace {
+
+// A libjpeg object whose errors, which may not pass through C as exceptions, come back by longjmp.
+template <typename Codec>
+class Jpeg {
+ public:
+  Jpeg() {
+    codec.err = jpeg_std_error(&errors_);
+    codec.client_data = this;
+    errors_.error_exit = fail;
+    errors_.emit_message = [](j_common_ptr common, int level) {
+      // libjpeg only warns of these, and fills the rest of the picture with grey.
+      constexpr std::array<int, 5> lost_pixels{JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE,
+                                               JWRN_MUST_RESYNC, JWRN_NOT_SEQUENTIAL};
+      if (level < 0 && std::ranges::count(lost_pixels, common->err->msg_code) > 0) fail(common);
+    };
+  }
+  Jpeg(const Jpeg&) = delete;
+  Jpeg& operator=(const Jpeg&) = delete;
+  ~Jpeg() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&codec)); }
+
+  /// `calls` must hold nothing that has a destructor.
+  template <typename Calls>
+  void attempt(Calls calls) {
+    if (setjmp(escape_) != 0)
+      throw BadFile(fmt::format("the JPEG is damaged, cut short or of a rare kind: {}", message_.data()));
+    calls();
+  }
+
+  Codec codec{};
+
+ private:
+  [[noreturn]] static void fail(j_common_ptr common) {
+    auto* self = static_cast<Jpeg*>(common->client_data);
+    common->err->format_message(common, self->message_.data());
+    std::longjmp(self->escape_, 1);
+  }
+
+  jpeg_error_mgr errors_{};
+  std::jmp_buf escape_{};
+  std::array<char, JMSG_LENGTH_MAX> message_{};
+};
+
+RowEncoding encoding_of(const jpeg_decompress_struct& jpeg) {
+  // Adobe's programs store CMYK inverted, and say so by their marker.
+  const ColourModel cmyk = jpeg.saw_Adobe_marker != 0 ? ColourModel::inverted_cmyk : ColourModel::cmyk;
+  if (jpeg.num_components == 4) return {.model = cmyk, .samples = 4};
+  return {.model = jpeg.num_components == 3 ? ColourModel::rgb : ColourModel::grey,
+          .samples = jpeg.num_components};
+}
+
+Bytes exif_of(const jpeg_decompress_struct& jpeg) {
+  constexpr std::string_view label("Exif\0\0", 6);
+  for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+    if (std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length)
+            .starts_with(label)) {
+      return Bytes(marker->data, marker->data_length).subspan(label.size());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+HostImage decode_jpeg(Bytes file) {
+  Jpeg<jpeg_decompress_struct> jpeg;
+  jpeg_decompress_struct& codec = jpeg.codec;
+  jpeg.attempt([&] {
+    jpeg_create_decompress(&codec);
+    jpeg_mem_src(&codec, file.data(), file.size());
+    jpeg_save_markers(&codec, JPEG_APP0 + 1, 0xffff);
+    jpeg_save_markers(&codec, JPEG_APP0 + 2, 0xffff);
+    jpeg_read_header(&codec, TRUE);
+  });
+  RowDecoder rows(encoding_of(codec), codec.image_width, codec.image_height);
+  HostImage image(rows.shape());
+  std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
+  JOCTET* profile = nullptr;
+  unsigned profile_size = 0;
+  jpeg.attempt([&] {
+    jpeg_start_decompress(&codec);
+    for (int y = 0; y < image.shape().height; ++y) {
+      JSAMPROW row = stored.data();
+      jpeg_read_scanlines(&codec, &row, 1);
+      rows.decode(row, image.row(y));
+    }
+    jpeg_read_icc_profile(&codec, &profile, &profile_size);
+  });
+  const std::unique_ptr<JOCTET, void (*)(void*)> owned(profile, std::free);
+  if (owned) set_profile(image.metadata, profile, profile_size);
+  // JFIF numbers its units one lower than TIFF.
+  image.metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
+  const Bytes exif = exif_of(codec);
+  return exif.empty() ? std::move(image) : apply_exif(std::move(image), exif);
+}
+
+void encode_jpeg(const PixelView& pixels, const Metadata& metadata, int quality, OutputFile& file) try {
+  const Shape& shape = pixels.shape;
+  if (std::max(shape.width, shape.height) > JPEG_MAX_DIMENSION) {
+    throw FileError(
+        fmt::format("{}: JPEG holds at most {} pixels a side, and the image is {}x{}; write .tif or .png",
+                    file.name(), JPEG_MAX_DIMENSION, shape.width, shape.height));
+  }
+  Jpeg<jpeg_compress_struct> jpeg;
+  jpeg_compress_struct& codec = jpeg.codec;
+  jpeg.attempt([&] {
+    jpeg_create_compress(&codec);
+    jpeg_stdio_dest(&codec, file.stream());
+    codec.image_width = shape.width;
+    codec.image_height = shape.height;
+    codec.input_components = shape.channels;
+    codec.in_color_space = shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(&codec);
+    jpeg_set_quality(&codec, quality, TRUE);
+    if (metadata.resolution) {
+      const auto density = [](double dpi) {
+        return static_cast<UINT16>(std::clamp(std::round(dpi), 1.0, 65535.0));
+      };
+      codec.density_unit = 1;
+      codec.X_density = density(metadata.resolution->x);
+      codec.Y_density = density(metadata.resolution->y);
+    }
+    jpeg_start_compress(&codec, TRUE);
+    if (const Bytes profile = fitting_profile(metadata, shape); !profile.empty()) {
+      jpeg_write_icc_profile(&codec, profile.data(), profile.size());
+    }
+    for (int y = 0; y < shape.height; ++y) {
+      auto* row = const_cast<JSAMPROW>(pixels.row(y));
+      jpeg_write_scanlines(&codec, &row, 1);
+    }
+    jpeg_finish_compress(&codec);
+  });
+} catch (const BadFile&) {
+  throw_system_error(file.name(), "write");
+}
+
+}  // namespace pixkiln::io

@@ -1,0 +1,214 @@
+#include "io/rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "base/layout.hpp"
+#include "io/formats.hpp"
+
+namespace pixkiln::io {
+namespace {
+
+using Colour = std::array<std::uint8_t, 4>;
+constexpr Colour black{0, 0, 0, 255};
+constexpr Colour white{255, 255, 255, 255};
+
+bool is_plain(ColourModel model) {
+  return model == ColourModel::grey || model == ColourModel::rgb;
+}
+
+bool is_black_and_white(const RowEncoding& encoding) {
+  if (encoding.bits != 1 || encoding.samples != 1 || encoding.key) return false;
+  const auto& palette = encoding.palette;
+  return encoding.model != ColourModel::palette ||
+         (palette.size() == 2 && std::ranges::count(palette, black) == 1 &&
+          std::ranges::count(palette, white) == 1);
+}
+
+Sample sample_type(const RowEncoding& encoding) {
+  const int bits = encoding.bits;
+  if (encoding.number == Number::unsigned_integer && bits >= 1 && bits <= 16) {
+    if (is_black_and_white(encoding)) return Sample::bit;
+    return bits <= 8 || encoding.model == ColourModel::palette ? Sample::u8 : Sample::u16;
+  }
+  if (is_plain(encoding.model)) {
+    if (encoding.number == Number::floating && (bits == 32 || bits == 64))
+      return bits == 32 ? Sample::f32 : Sample::f64;
+    if (encoding.number == Number::signed_integer && bits == 8) return Sample::i8;
+    if (encoding.number == Number::signed_integer && bits == 16) return Sample::i16;
+    if (encoding.number == Number::signed_integer && bits == 32) return Sample::i32;
+  }
+  constexpr std::array<std::string_view, 3> kinds{"unsigned", "signed", "float"};
+  throw BadFile(
+      fmt::format("{}-bit {} samples cannot be read in this colour model; save it with 8 or 16 bits", bits,
+                  kinds.at(static_cast<std::size_t>(encoding.number))));
+}
+
+int channel_count(const RowEncoding& encoding) {
+  if (encoding.model != ColourModel::palette) {
+    return std::min(colour_samples(encoding.model), 3) +
+           (encoding.alpha != Alpha::none || encoding.key ? 1 : 0);
+  }
+  const bool grey =
+      std::ranges::all_of(encoding.palette, [](Colour c) { return c[0] == c[1] && c[1] == c[2]; });
+  const bool opaque = std::ranges::all_of(encoding.palette, [](Colour c) { return c[3] == 255; });
+  return (grey ? 1 : 3) + (opaque && encoding.alpha == Alpha::none ? 0 : 1);
+}
+
+void bytes_to_bits(const std::uint8_t* bytes, int width, bool inverted, std::uint32_t* words) {
+  const int count = divide_up(width, 32);
+  words[count - 1] = 0;
+  std::memcpy(words, bytes, divide_up(width, 8));
+  for (int i = 0; i < count; ++i) words[i] = __builtin_bswap32(inverted ? ~words[i] : words[i]);
+  clear_padding_bits({width, 1, 1, Sample::bit}, words, 0);
+}
+
+std::uint16_t sample_at(const std::uint8_t* row, std::size_t index, int bits) {
+  if (bits == 8) return row[index];
+  std::uint16_t value = 0;
+  if (bits == 16) {
+    std::memcpy(&value, row + 2 * index, 2);
+    return value;
+  }
+  const std::size_t end = (index + 1) * bits;
+  std::uint32_t window = 0;
+  for (std::size_t byte = index * bits / 8; byte * 8 < end; ++byte) window = window << 8 | row[byte];
+  return static_cast<std::uint16_t>(window >> (-end % 8) & ((1U << bits) - 1));
+}
+
+std::uint32_t rescale(std::uint32_t value, std::uint32_t to, std::uint32_t from) {
+  return to == from ? value : (value * to + from / 2) / from;
+}
+
+}  // namespace
+
+int colour_samples(ColourModel model) {
+  if (model == ColourModel::cmyk || model == ColourModel::inverted_cmyk) return 4;
+  return model == ColourModel::rgb ? 3 : 1;
+}
+
+RowDecoder::RowDecoder(RowEncoding encoding, std::int64_t width, std::int64_t height)
+    : encoding_(std::move(encoding)) {
+  check_size(width, height);
+  constexpr int most_samples = 16;
+  if (encoding_.samples > most_samples ||
+      encoding_.samples < colour_samples(encoding_.model) + (encoding_.alpha == Alpha::none ? 0 : 1)) {
+    throw BadFile(fmt::format("{} samples a pixel do not fit its colour model", encoding_.samples));
+  }
+  shape_ = {static_cast<int>(width), static_cast<int>(height), channel_count(encoding_),
+            sample_type(encoding_)};
+  zero_is_ink_ =
+      encoding_.palette.empty() ? encoding_.model == ColourModel::grey : encoding_.palette[0] == black;
+}
+
+void RowDecoder::decode(std::span<const std::uint8_t* const> planes, std::uint8_t* pixels) {
+  if (shape_.type == Sample::bit) {
+    return bytes_to_bits(planes[0], shape_.width, zero_is_ink_, reinterpret_cast<std::uint32_t*>(pixels));
+  }
+  if (planes.size() == 1 && is_plain(encoding_.model) && encoding_.samples == shape_.channels &&
+      !encoding_.key && !encoding_.maximum && encoding_.alpha != Alpha::premultiplied &&
+      static_cast<std::size_t>(encoding_.bits) == 8 * sample_bytes(shape_.type)) {
+    std::memcpy(pixels, planes[0], shape_.row_bytes());
+    return;
+  }
+  switch (shape_.type) {
+    case Sample::u8:
+      unpack(planes);
+      return encoding_.model == ColourModel::palette ? look_up(pixels) : interpret(pixels);
+    case Sample::u16:
+      unpack(planes);
+      return interpret(reinterpret_cast<std::uint16_t*>(pixels));
+    case Sample::i8:
+      return gather(planes, reinterpret_cast<std::int8_t*>(pixels));
+    case Sample::i16:
+      return gather(planes, reinterpret_cast<std::int16_t*>(pixels));
+    case Sample::i32:
+      return gather(planes, reinterpret_cast<std::int32_t*>(pixels));
+    case Sample::f32:
+      return gather(planes, reinterpret_cast<float*>(pixels));
+    default:
+      return gather(planes, reinterpret_cast<double*>(pixels));
+  }
+}
+
+void RowDecoder::unpack(std::span<const std::uint8_t* const> planes) {
+  samples_.resize(static_cast<std::size_t>(shape_.width) * encoding_.samples);
+  for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+    for (std::size_t i = 0, at = plane; at < samples_.size(); ++i, at += planes.size()) {
+      samples_[at] = sample_at(planes[plane], i, encoding_.bits);
+    }
+  }
+}
+
+void RowDecoder::look_up(std::uint8_t* pixels) const {
+  for (std::size_t at = 0; at < samples_.size(); at += encoding_.samples, pixels += shape_.channels) {
+    if (samples_[at] >= encoding_.palette.size()) throw BadFile("a pixel's colour is not in the palette");
+    const Colour& colour = encoding_.palette[samples_[at]];
+    std::copy_n(colour.begin(), colour_channels(shape_), pixels);
+    if (!has_alpha(shape_)) continue;
+    pixels[shape_.channels - 1] = encoding_.alpha == Alpha::none
+                                      ? colour[3]
+                                      : rescale(samples_[at + 1], 255, (1U << encoding_.bits) - 1);
+  }
+}
+
+template <typename T>
+void RowDecoder::interpret(T* pixels) const {
+  constexpr std::uint32_t full = std::numeric_limits<T>::max();
+  const std::uint32_t maximum = encoding_.maximum.value_or((1 << encoding_.bits) - 1);
+  const int colours = colour_samples(encoding_.model);
+  const bool inverted = encoding_.model == ColourModel::inverted_grey || encoding_.model == ColourModel::cmyk;
+  for (std::size_t at = 0; at < samples_.size(); at += encoding_.samples, pixels += shape_.channels) {
+    const std::uint16_t* stored = &samples_[at];
+    const auto value = [&](int i) {
+      return rescale(std::min<std::uint32_t>(stored[i], maximum), full, maximum);
+    };
+    std::uint32_t alpha = encoding_.alpha == Alpha::none ? full : value(colours);
+    if (encoding_.key && std::equal(stored, stored + colours, encoding_.key->begin())) alpha = 0;
+
+    std::array<std::uint32_t, 4> light{};
+    for (int i = 0; i < colours; ++i) {
+      light[i] = value(i);
+      if (encoding_.alpha == Alpha::premultiplied && alpha > 0)
+        light[i] = rescale(std::min(light[i], alpha), full, alpha);
+      if (inverted) light[i] = full - light[i];
+    }
+    for (int i = 0; i < colour_channels(shape_); ++i) {
+      pixels[i] = static_cast<T>(colours == 4 ? rescale(light[i], light[3], full) : light[i]);
+    }
+    if (has_alpha(shape_)) pixels[shape_.channels - 1] = static_cast<T>(alpha);
+  }
+}
+
+template <typename T>
+void RowDecoder::gather(std::span<const std::uint8_t* const> planes, T* pixels) const {
+  const int last = shape_.channels - 1;
+  for (std::size_t x = 0; x < static_cast<std::size_t>(shape_.width); ++x, pixels += shape_.channels) {
+    for (int c = 0; c <= last; ++c) {
+      const std::uint8_t* from =
+          planes.size() > 1 ? planes[c] + x * sizeof(T) : planes[0] + (x * encoding_.samples + c) * sizeof(T);
+      std::memcpy(pixels + c, from, sizeof(T));
+    }
+    if constexpr (std::is_floating_point_v<T>) {
+      for (int c = 0; c < last && encoding_.alpha == Alpha::premultiplied && pixels[last] > 0; ++c)
+        pixels[c] /= pixels[last];
+    }
+  }
+}
+
+void bits_to_bytes(const std::uint32_t* words, int width, bool inverted, std::uint8_t* bytes) {
+  const int count = divide_up(width, 8);
+  for (int i = 0; i < count; i += 4) {
+    const std::uint32_t word = __builtin_bswap32(inverted ? ~words[i / 4] : words[i / 4]);
+    if (count - i >= 4) {
+      std::memcpy(bytes + i, &word, 4);
+    } else {
+      std::memcpy(bytes + i, &word, count - i);
+    }
+  }
+}
+
+}  // namespace pixkiln::io

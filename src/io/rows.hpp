@@ -1,0 +1,62 @@
+// From a row as files store it to a row of a HostImage, for every format, and back for bits.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pixkiln/pixels.hpp"
+
+namespace pixkiln::io {
+
+enum class ColourModel { grey, inverted_grey, rgb, palette, cmyk, inverted_cmyk };
+enum class Alpha { none, straight, premultiplied };
+enum class Number { unsigned_integer, signed_integer, floating };
+
+/// Samples of 16, 32 and 64 bits are in the host's byte order; others are packed, high bit first.
+struct RowEncoding {
+  ColourModel model = ColourModel::grey;
+  int bits = 8;
+  /// In a pixel: the colours, then alpha, then any that are ignored.
+  int samples = 1;
+  Alpha alpha = Alpha::none;
+  Number number = Number::unsigned_integer;
+  /// The value of white, where that is not all ones.
+  std::optional<int> maximum{};
+  std::vector<std::array<std::uint8_t, 4>> palette{};
+  /// The one colour that is transparent.
+  std::optional<std::array<std::uint16_t, 3>> key{};
+};
+
+int colour_samples(ColourModel model);
+
+/// For one thread at a time; copy it for more.
+class RowDecoder {
+ public:
+  /// Throws BadFile for an encoding that it cannot read, and ArgumentError for a size past the limits.
+  RowDecoder(RowEncoding encoding, std::int64_t width, std::int64_t height);
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  /// `planes` has one row with all samples, or a row for each.
+  void decode(std::span<const std::uint8_t* const> planes, std::uint8_t* pixels);
+  void decode(const std::uint8_t* row, std::uint8_t* pixels) { decode({&row, 1}, pixels); }
+
+ private:
+  void unpack(std::span<const std::uint8_t* const> planes);
+  void look_up(std::uint8_t* pixels) const;
+  template <typename T>
+  void interpret(T* pixels) const;
+  template <typename T>
+  void gather(std::span<const std::uint8_t* const> planes, T* pixels) const;
+
+  RowEncoding encoding_;
+  Shape shape_;
+  bool zero_is_ink_ = false;
+  std::vector<std::uint16_t> samples_;
+};
+
+/// A row of bits as bytes, leftmost pixel highest. With `inverted`, ink is 0.
+void bits_to_bytes(const std::uint32_t* words, int width, bool inverted, std::uint8_t* bytes);
+
+}  // namespace pixkiln::io

@@ -1,0 +1,254 @@
+#include <fmt/core.h>
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "base/layout.hpp"
+#include "io/formats.hpp"
+#include "io/orientation.hpp"
+#include "io/rows.hpp"
+#include "io/tiff_handle.hpp"
+
+namespace pixkiln::io {
+namespace {
+
+using std::uint16_t;
+using std::uint32_t;
+
+// Not zeroed, so that a header's false promise costs no memory.
+using Scratch = std::unique_ptr<std::uint8_t[]>;  // NOLINT(modernize-avoid-c-arrays)
+
+void go_to_page(TiffHandle& tiff, toff_t offset) {
+  if (TIFFCurrentDirOffset(tiff.get()) != offset) tiff.check(TIFFSetSubDirectory(tiff.get(), offset) == 1);
+  if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+      tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+    tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  }
+}
+
+// Nothing for those that only libtiff's own conversion to RGBA knows.
+std::optional<ColourModel> colour_model(const TiffHandle& tiff, int samples) {
+  const auto compression = tiff.field<uint16_t>(TIFFTAG_COMPRESSION);
+  const int grey = compression == COMPRESSION_CCITTFAX3 || compression == COMPRESSION_CCITTFAX4
+                       ? PHOTOMETRIC_MINISWHITE
+                       : PHOTOMETRIC_MINISBLACK;
+  switch (tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC).value_or(samples >= 3 ? PHOTOMETRIC_RGB : grey)) {
+    case PHOTOMETRIC_MINISWHITE:
+      return ColourModel::inverted_grey;
+    case PHOTOMETRIC_MINISBLACK:
+      return ColourModel::grey;
+    case PHOTOMETRIC_RGB:
+      return ColourModel::rgb;
+    case PHOTOMETRIC_PALETTE:
+      return ColourModel::palette;
+    case PHOTOMETRIC_SEPARATED:
+      return ColourModel::cmyk;
+    case PHOTOMETRIC_YCBCR:
+      return compression == COMPRESSION_JPEG && samples == 3 ? std::optional(ColourModel::rgb) : std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
+
+void read_palette(const TiffHandle& tiff, RowEncoding& encoding) {
+  uint16_t* red = nullptr;
+  uint16_t* green = nullptr;
+  uint16_t* blue = nullptr;
+  tiff.check(encoding.bits <= 16 && TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue) == 1);
+  const int count = 1 << encoding.bits;
+  // Some old writers stored 8 bits where 16 belong.
+  int shift = 0;
+  for (int i = 0; i < count; ++i) shift = (red[i] | green[i] | blue[i]) > 255 ? 8 : shift;
+  const auto narrow = [shift](uint16_t value) { return static_cast<std::uint8_t>(value >> shift); };
+  for (int i = 0; i < count; ++i)
+    encoding.palette.push_back({narrow(red[i]), narrow(green[i]), narrow(blue[i]), 255});
+}
+
+std::optional<RowEncoding> encoding_of(const TiffHandle& tiff) {
+  const int samples = tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL).value_or(1);
+  const auto model = colour_model(tiff, samples);
+  if (!model) return std::nullopt;
+  RowEncoding encoding{*model, tiff.field<uint16_t>(TIFFTAG_BITSPERSAMPLE).value_or(1), samples};
+  const auto format = tiff.field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
+  if (format == SAMPLEFORMAT_INT) encoding.number = Number::signed_integer;
+  if (format == SAMPLEFORMAT_IEEEFP) encoding.number = Number::floating;
+  if (samples > colour_samples(*model)) {
+    uint16_t count = 0;
+    uint16_t* kinds = nullptr;
+    const bool said = TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0;
+    encoding.alpha = said && kinds[0] == EXTRASAMPLE_ASSOCALPHA ? Alpha::premultiplied : Alpha::straight;
+  }
+  if (*model == ColourModel::palette) read_palette(tiff, encoding);
+  return encoding;
+}
+
+Metadata metadata_of(const TiffHandle& tiff) {
+  Metadata metadata;
+  const double x = tiff.field<float>(TIFFTAG_XRESOLUTION).value_or(0);
+  const double y = tiff.field<float>(TIFFTAG_YRESOLUTION).value_or(x);
+  metadata.resolution =
+      resolution_in(tiff.field<uint16_t>(TIFFTAG_RESOLUTIONUNIT).value_or(RESUNIT_INCH), x, y);
+  const auto left = tiff.field<float>(TIFFTAG_XPOSITION);
+  const auto top = tiff.field<float>(TIFFTAG_YPOSITION);
+  if ((left || top) && x > 0 && y > 0) {
+    const auto pixels = [](double place) {
+      return static_cast<int>(std::lround(std::fmin(place, 2.0 * max_position)));
+    };
+    metadata.position = Point{pixels(left.value_or(0) * x), pixels(top.value_or(0) * y)};
+  }
+  uint32_t size = 0;
+  void* profile = nullptr;
+  if (TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1)
+    set_profile(metadata, profile, size);
+  return metadata;
+}
+
+// A band is a strip, or a row of tiles.
+class BandReader {
+ public:
+  BandReader(TiffHandle& tiff, const Shape& shape)
+      : tiff_(tiff),
+        width_(shape.width),
+        tiled_(TIFFIsTiled(tiff.get()) != 0),
+        rows_(band_rows(tiff, shape)),
+        row_bytes_(TIFFScanlineSize64(tiff.get())),
+        planes_(tiff.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
+                    ? tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL).value_or(1)
+                    : 1),
+        band_(new std::uint8_t[row_bytes_ * rows_ * planes_.size()]) {
+    if (!tiled_) return;
+    check_size(tiff.field<uint32_t>(TIFFTAG_TILEWIDTH).value_or(0),
+               tiff.field<uint32_t>(TIFFTAG_TILELENGTH).value_or(0));
+    tile_.reset(new std::uint8_t[TIFFTileSize64(tiff.get())]);
+  }
+
+  static int band_rows(const TiffHandle& tiff, const Shape& shape) {
+    const auto rows =
+        tiff.field<uint32_t>(TIFFIsTiled(tiff.get()) != 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    return static_cast<int>(std::clamp<uint32_t>(rows.value_or(shape.height), 1, shape.height));
+  }
+
+  void read(int top, int rows) {
+    for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+      std::uint8_t* to = band_.get() + plane * row_bytes_ * rows_;
+      if (tiled_) {
+        read_tiles(top, rows, plane, to);
+        continue;
+      }
+      const auto size = static_cast<tmsize_t>(row_bytes_ * rows);
+      tiff_.check_decoding([&] {
+        return TIFFReadEncodedStrip(tiff_.get(), TIFFComputeStrip(tiff_.get(), top, plane), to, size) == size;
+      });
+    }
+  }
+
+  std::span<const std::uint8_t* const> row(int y) {
+    for (std::size_t plane = 0; plane < planes_.size(); ++plane)
+      planes_[plane] = band_.get() + (plane * rows_ + y) * row_bytes_;
+    return planes_;
+  }
+
+ private:
+  void read_tiles(int top, int rows, uint16_t plane, std::uint8_t* to) {
+    const uint32_t tile_width = tiff_.field<uint32_t>(TIFFTAG_TILEWIDTH).value_or(width_);
+    const std::size_t tile_row_bytes = TIFFTileRowSize64(tiff_.get());
+    for (std::size_t x = 0, at = 0; x < width_ && at < row_bytes_; x += tile_width, at += tile_row_bytes) {
+      tiff_.check_decoding([&] { return TIFFReadTile(tiff_.get(), tile_.get(), x, top, 0, plane) > 0; });
+      for (int y = 0; y < rows; ++y) {
+        std::memcpy(to + y * row_bytes_ + at, tile_.get() + y * tile_row_bytes,
+                    std::min(tile_row_bytes, row_bytes_ - at));
+      }
+    }
+  }
+
+  TiffHandle& tiff_;
+  uint32_t width_;
+  bool tiled_;
+  int rows_;
+  std::size_t row_bytes_;
+  std::vector<const std::uint8_t*> planes_;
+  Scratch band_;
+  Scratch tile_;
+};
+
+HostImage decode_through_rgba(TiffHandle& tiff, uint32_t width, uint32_t height, int orientation) {
+  RowDecoder rows({.model = ColourModel::rgb, .samples = 4}, width, height);
+  const Scratch rgba(new std::uint8_t[std::size_t{4} * width * height]);
+  // Asking for the file's own orientation leaves the pixels as they are stored.
+  tiff.check_decoding([&] {
+    return TIFFReadRGBAImageOriented(tiff.get(), width, height, reinterpret_cast<uint32_t*>(rgba.get()),
+                                     orientation, 1) == 1;
+  });
+  HostImage image(rows.shape());
+  for (int y = 0; y < image.shape().height; ++y)
+    rows.decode(rgba.get() + std::size_t{4} * width * y, image.row(y));
+  return image;
+}
+
+class TiffDecoder : public Decoder {
+ public:
+  explicit TiffDecoder(MappedFile file) : file_(std::move(file)) {
+    const TiffHandle tiff(file_.bytes());
+    const toff_t first = TIFFCurrentDirOffset(tiff.get());
+    while (true) {
+      if ((tiff.field<uint32_t>(TIFFTAG_SUBFILETYPE).value_or(0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
+          0) {
+        pages_.push_back(TIFFCurrentDirOffset(tiff.get()));
+      }
+      if (TIFFLastDirectory(tiff.get()) != 0) break;
+      tiff.check(TIFFReadDirectory(tiff.get()) == 1);
+    }
+    if (pages_.empty()) pages_.push_back(first);
+  }
+
+  [[nodiscard]] int pages() const override { return static_cast<int>(pages_.size()); }
+
+  [[nodiscard]] HostImage decode(int page) const override {
+    TiffHandle tiff(file_.bytes());
+    go_to_page(tiff, pages_[page]);
+    const uint32_t width = tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0);
+    const uint32_t height = tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0);
+    const int orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT);
+    const auto encoding = encoding_of(tiff);
+    HostImage image = encoding ? decode_bands(tiff, pages_[page], RowDecoder(*encoding, width, height))
+                               : decode_through_rgba(tiff, width, height, orientation);
+    image.metadata = metadata_of(tiff);
+    return upright(std::move(image), orientation);
+  }
+
+ private:
+  // On all cores, each with a handle of its own.
+  [[nodiscard]] HostImage decode_bands(const TiffHandle& tiff, toff_t page, const RowDecoder& decoder) const {
+    HostImage image(decoder.shape());
+    const int height = image.shape().height;
+    const int band_rows = BandReader::band_rows(tiff, image.shape());
+    constexpr std::size_t bytes_worth_a_handle = 1 << 20;
+    const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_rows);
+    tbb::parallel_for(
+        tbb::blocked_range<int>(0, divide_up(height, band_rows), grain), [&](const auto& bands) {
+          TiffHandle own(file_.bytes());
+          go_to_page(own, page);
+          BandReader reader(own, image.shape());
+          RowDecoder rows = decoder;
+          for (int top = bands.begin() * band_rows; top < bands.end() * band_rows; top += band_rows) {
+            const int count = std::min(band_rows, height - top);
+            reader.read(top, count);
+            for (int y = 0; y < count; ++y) rows.decode(reader.row(y), image.row(top + y));
+          }
+        });
+    return image;
+  }
+
+  MappedFile file_;
+  std::vector<toff_t> pages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> open_tiff(MappedFile file) {
+  return std::make_unique<TiffDecoder>(std::move(file));
+}
+
+}  // namespace pixkiln::io

@@ -1,0 +1,40 @@
+// Compressing a page and writing it are apart, so that pages can be compressed side by side.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/files.hpp"
+#include "pixkiln/files.hpp"
+
+namespace pixkiln::io {
+
+class TiffHandle;
+
+struct TiffPage {
+  Shape shape;
+  Metadata metadata;
+  Compression compression = Compression::lzw;
+  int strip_rows = 1;
+  std::vector<std::vector<std::uint8_t>> strips{};
+};
+
+/// On all cores.
+TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, Compression compression);
+
+class TiffWriter {
+ public:
+  explicit TiffWriter(OutputFile& file);
+  TiffWriter(const TiffWriter&) = delete;
+  TiffWriter& operator=(const TiffWriter&) = delete;
+  ~TiffWriter();
+
+  /// The file is whole after each page.
+  void add(const TiffPage& page);
+
+ private:
+  OutputFile& file_;
+  std::unique_ptr<TiffHandle> tiff_;
+};
+
+}  // namespace pixkiln::io

@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "base/layout.hpp"
+#include "graph/node.hpp"
+#include "ops/point/merge.cl.hpp"
+#include "ops/point/reorder.cl.hpp"
+#include "pixkiln/error.hpp"
+#include "pixkiln/point.hpp"
+
+namespace pixkiln {
+
+std::vector<Image> split(const Image& image) {
+  if (image.channels() == 1) return {image};
+  // One launch writes all the planes, and each channel is a view of them.
+  const Image planes = graph::copy_of(image, graph::Packing::planar);
+  std::vector<Image> channels;
+  for (int channel = 0; channel < image.channels(); ++channel) {
+    const graph::Task view = [channel](runtime::Device&, std::span<const graph::Surface> inputs) {
+      return inputs[0].planes(channel);
+    };
+    channels.push_back(
+        graph::make_image("split", with_samples(image.shape(), 1, image.type()), view, {planes}));
+  }
+  return channels;
+}
+
+Image merge(const std::vector<Image>& images) {
+  if (images.empty()) throw ArgumentError("merge: there are no images");
+  Image merged = images.front();
+  for (const Image& next : std::span(images).subspan(1)) {
+    if (next.type() != merged.type()) {
+      throw ArgumentError(fmt::format("merge: the types differ: {} and {}; convert one of them",
+                                      to_string(images.front().shape()), to_string(next.shape())));
+    }
+    merged = graph::make_image("merge",
+                               with_samples(merged.shape(), merged.channels() + next.channels(), next.type()),
+                               graph::Step{kernels::merge}, {merged, next});
+  }
+  return merged;
+}
+
+Image reorder(const Image& image, const std::vector<int>& order) {
+  for (const int channel : order) {
+    if (channel < 0 || channel >= image.channels()) {
+      throw ArgumentError(
+          fmt::format("reorder: {} has no channel {}; they count from 0", to_string(image.shape()), channel));
+    }
+  }
+  if (image.channels() == 1 && order.size() == 1) return image;
+  return graph::make_image(
+      "reorder", with_samples(image.shape(), static_cast<int>(order.size()), image.type()),
+      graph::Step{kernels::reorder, {{"ORDER", fmt::format("{}", fmt::join(order, ","))}}}, {image});
+}
+
+}  // namespace pixkiln

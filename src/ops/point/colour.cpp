@@ -1,0 +1,69 @@
+// Steps that know which channel is which, and what white is.
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/node.hpp"
+#include "ops/point/grey.cl.hpp"
+#include "ops/point/high_byte.cl.hpp"
+#include "ops/point/over_white.cl.hpp"
+#include "ops/point/with_alpha.cl.hpp"
+#include "pixkiln/point.hpp"
+
+namespace pixkiln {
+namespace {
+
+// With SUM a type that holds the product of two samples.
+Image weigh_channels(std::string_view operation, std::string_view text, const Image& image, int channels) {
+  std::string sum(graph::cl_type(image.type()));
+  if (!is_float(image.type())) sum = image.type() == Sample::u8 ? "ushort" : "uint";
+  return graph::make_image(operation, with_samples(image.shape(), channels, image.type()),
+                           graph::Step{text, {{"SUM", sum}}}, {image});
+}
+
+}  // namespace
+
+Operation eight_bit_operation() {
+  return graph::declare("eight_bit", "The same picture in u8, from bits, u16 or floats of 0 to 1.",
+                        eight_bit);
+}
+
+Image eight_bit(const Image& image) {
+  if (image.type() == Sample::bit) return convert(image, {.scale = -255, .offset = 255});
+  if (is_float(image.type())) return convert(image, {.scale = 255});
+  if (image.type() != Sample::u16) return convert(image, {});
+  return graph::make_image("eight_bit", with_samples(image.shape(), image.channels(), Sample::u8),
+                           graph::Step{kernels::high_byte}, {image});
+}
+
+Operation grey_operation() {
+  return graph::declare("grey", "Leptonica's grey: 0.3 R + 0.5 G + 0.2 B. Alpha is dropped.", grey);
+}
+
+Image grey(const Image& image) {
+  if (image.type() == Sample::bit) return eight_bit(image);
+  if (image.channels() < 3) return reorder(image, {0});
+  graph::require_type("grey", image, {Sample::u8, Sample::u16});
+  return weigh_channels("grey", kernels::grey, image, 1);
+}
+
+Operation over_white_operation() {
+  return graph::declare("over_white", "Lay an image with alpha over white.", over_white);
+}
+
+Image over_white(const Image& image) {
+  if (!has_alpha(image.shape())) return image;
+  graph::require_type("over_white", image, {Sample::u8, Sample::u16, Sample::f32, Sample::f64});
+  return weigh_channels("over_white", kernels::over_white, image, image.channels() - 1);
+}
+
+Operation with_alpha_operation() {
+  return graph::declare("with_alpha", "Add an opaque alpha channel where there is none.", with_alpha);
+}
+
+Image with_alpha(const Image& image) {
+  if (has_alpha(image.shape())) return image;
+  if (image.type() == Sample::bit) return with_alpha(eight_bit(image));
+  return graph::make_image("with_alpha", with_samples(image.shape(), image.channels() + 1, image.type()),
+                           graph::Step{kernels::with_alpha}, {image});
+}
+
+}  // namespace pixkiln

@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/node.hpp"
+#include "pixkiln/error.hpp"
+#include "pixkiln/point.hpp"
+
+namespace pixkiln {
+namespace {
+
+const auto& declaration() {
+  static const auto declared =
+      graph::Declaration<Rect>("crop", "Keep a rectangle of the image.", crop)
+          .number("x", &Rect::x, "Left column", 0, max_side)
+          .number("y", &Rect::y, "Top row", 0, max_side)
+          .number("width", &Rect::width, "Columns; 0 reaches to the edge", 0, max_side)
+          .number("height", &Rect::height, "Rows; 0 reaches to the edge", 0, max_side);
+  return declared;
+}
+
+}  // namespace
+
+Operation crop_operation() {
+  return declaration().operation();
+}
+
+Image crop(const Image& image, const Rect& area) {
+  declaration().check(area);
+  const Rect kept{area.x, area.y, area.width > 0 ? area.width : image.width() - area.x,
+                  area.height > 0 ? area.height : image.height() - area.y};
+  if (kept.width < 1 || kept.height < 1 || kept.x + kept.width > image.width() ||
+      kept.y + kept.height > image.height()) {
+    throw ArgumentError(fmt::format("crop: {}x{} at {},{} does not lie inside an image of {}x{}", area.width,
+                                    area.height, area.x, area.y, image.width(), image.height()));
+  }
+  if (kept.width == image.width() && kept.height == image.height()) return image;
+
+  Metadata metadata = image.metadata();
+  if (metadata.position)
+    metadata.position = Point{metadata.position->x + kept.x, metadata.position->y + kept.y};
+  const graph::Task view = [kept](runtime::Device&, std::span<const graph::Surface> inputs) {
+    return inputs[0].view(kept);
+  };
+  return graph::make_image("crop", with_size(image.shape(), kept.width, kept.height), view, {image})
+      .with_metadata(std::move(metadata));
+}
+
+Image copy(const Image& image) {
+  return graph::copy_of(image);
+}
+
+}  // namespace pixkiln

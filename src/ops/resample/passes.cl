@@ -1,0 +1,17 @@
+// The arithmetic that both schedules of the scaler share. SAMPLE is uchar or ushort, and EIGHT_BIT says
+// which. Between the passes samples have 16 bits, as in zimg. These are macros to suit any vector width.
+
+#define ROUND_TO_16_BITS(sum, bits) CLAMP(((sum) + (1 << ((bits)-1))) >> (bits), 0, 65535)
+
+#if EIGHT_BIT
+// zimg shifts the samples up by 8 first, which is the same as shifting their sum down by 8 less.
+#define END_FIRST_PASS(sum) ROUND_TO_16_BITS(sum, 6)
+#define HALVES_TO_EVEN(v) (((v) + 127 + (((v) >> 8) & 1)) >> 8)
+#define END_SECOND_PASS(sum) HALVES_TO_EVEN(CLAMP(((sum) + 8192) >> 14, 0, 255 * 256))
+#else
+#define END_FIRST_PASS(sum) ROUND_TO_16_BITS(sum, 14)
+#define END_SECOND_PASS(sum) ROUND_TO_16_BITS(sum, 14)
+#endif
+
+// Taps: the first input of each output, the weights, and how many each output has.
+#define TAPS(name) global const int *restrict name##_first, global const short *restrict name##_weights, int name##_taps

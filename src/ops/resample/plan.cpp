@@ -1,0 +1,94 @@
+#include "ops/resample/plan.hpp"
+
+#include <fmt/core.h>
+
+#include "base/layout.hpp"
+#include "runtime/transfers.hpp"
+
+namespace pixkiln::resample {
+namespace {
+
+// The most outputs that a tile may have along an axis, if each input takes `unit` of `capacity` and
+// tiles start reading at a multiple of `alignment`. 0 if not even one fits.
+int longest_tile(const Taps& taps, int unit, int alignment, int capacity) {
+  const auto fits = [&](int length) {
+    for (int start = 0; start < taps.outputs(); start += length) {
+      const int last = std::min(start + length, taps.outputs()) - 1;
+      if ((taps.first[last] + taps.count) * unit - round_down(taps.first[start] * unit, alignment) >
+          capacity) {
+        return false;
+      }
+    }
+    return true;
+  };
+  // Longer ones would leave a small picture too few groups.
+  int length = 8 * std::min(capacity, 32);
+  while (length > 0 && !fits(length)) length -= length > 32 ? 8 : 1;
+  return length;
+}
+
+std::optional<Tiling> choose_tiling(const Taps& x, const Taps& y, int channels, bool horizontal_first) {
+  if (horizontal_first) {
+    const graph::Int2 capacity{channels <= 2 ? 128 : 64, 32};
+    const int rows = longest_tile(y, 1, 1, capacity[1]);
+    return rows > 0 ? std::optional(Tiling{capacity, {capacity[0], rows}}) : std::nullopt;
+  }
+  // Neighbouring tiles both compute the columns that their taps share, so more taps want wider tiles.
+  constexpr int samples = 4096;
+  int width = 256;
+  while (width < samples && 4 * (x.count * channels + 16) > width) width *= 2;
+  const int columns = longest_tile(x, channels, 16, width);
+  return columns > 0 ? std::optional(Tiling{{width, samples / width}, {columns, samples / width}})
+                     : std::nullopt;
+}
+
+// `place(output, tap)` says where a weight goes in a table of `outputs` by `count`.
+template <typename Place>
+DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int count, Place place) {
+  std::vector<int> first = taps.first;
+  first.resize(outputs, first.back());
+  std::vector<std::int16_t> weights(static_cast<std::size_t>(outputs) * count);
+  for (int output = 0; output < outputs; ++output) {
+    for (int tap = 0; tap < count; ++tap) weights[place(output, tap)] = taps.weight(output, tap);
+  }
+  return {runtime::copy_to_device(device, std::as_bytes(std::span(first))),
+          runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
+}
+
+DeviceTaps send_by_output(runtime::Device& device, const Taps& taps, int count) {
+  return send(device, taps, taps.outputs(), count, [&](int output, int tap) { return output * count + tap; });
+}
+
+DeviceTaps send_by_tap(runtime::Device& device, const Taps& taps) {
+  return send(device, taps, taps.outputs(), taps.count,
+              [&](int output, int tap) { return tap * taps.outputs() + output; });
+}
+
+// As weigh_eight() in resize_strips.cl reads them.
+DeviceTaps send_in_blocks(runtime::Device& device, const Taps& taps) {
+  const int count = round_up(taps.count, 8);
+  return send(device, taps, round_up(taps.outputs(), widest_span), count, [&](int output, int tap) {
+    return output / 8 * 8 * count + tap / 8 * 64 + output % 4 * 16 + output % 8 / 4 * 8 + tap % 8;
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, const Axis& x, const Axis& y,
+                                     int channels) {
+  const std::string key = fmt::format("resize {} {} {} {} {} {} {} {} {}", static_cast<int>(filter), channels,
+                                      x.from, x.to, x.offset, y.from, y.to, y.offset, y.fields);
+  return device.remember<Plan>(key, [&] {
+    const Taps across = make_taps(filter, x);
+    const Taps down = make_taps(filter, y);
+    const bool order = horizontal_first(x, y);
+    const auto tiling =
+        device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
+    if (tiling)
+      return Plan{order, tiling, send_by_tap(device, across), send_by_output(device, down, down.count)};
+    return Plan{order, tiling, send_in_blocks(device, across),
+                send_by_output(device, down, round_up(down.count, 2))};
+  });
+}
+
+}  // namespace pixkiln::resample

@@ -1,0 +1,39 @@
+// A scaler's tables on the device and the division of its work, made once for a whole clip.
+#pragma once
+
+#include <optional>
+
+#include "graph/schedule.hpp"
+#include "ops/resample/taps.hpp"
+
+namespace pixkiln::resample {
+
+/// Fills a kernel's TAPS.
+struct DeviceTaps {
+  runtime::BufferPtr first;
+  runtime::BufferPtr weights;
+  /// With the zeros that the schedule needs after them.
+  int count = 0;
+
+  void append_to(runtime::Arguments& arguments) const { arguments.add(first, weights, count); }
+};
+
+struct Tiling {
+  /// What local memory holds between the passes.
+  graph::Int2 capacity;
+  /// The part of the result that a group makes.
+  graph::Int2 tile;
+};
+
+struct Plan {
+  bool horizontal_first = false;
+  /// None for the CPU schedule, which a GPU takes too if one output's taps overflow its local memory.
+  std::optional<Tiling> tiling;
+  DeviceTaps x;
+  DeviceTaps y;
+};
+
+std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, const Axis& x, const Axis& y,
+                                     int channels);
+
+}  // namespace pixkiln::resample

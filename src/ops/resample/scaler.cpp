@@ -1,0 +1,82 @@
+#include "ops/resample/scaler.hpp"
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/pixel_access.hpp"
+#include "graph/sink.hpp"
+#include "ops/resample/passes.cl.hpp"
+#include "ops/resample/plan.hpp"
+#include "ops/resample/resize_strips.cl.hpp"
+#include "ops/resample/resize_tiles.cl.hpp"
+
+namespace pixkiln::resample {
+namespace {
+
+using graph::Sink;
+using graph::Surface;
+
+runtime::Program start_program(const runtime::Device& device, const Plan& plan, const Shape& shape,
+                               const Sink& sink) {
+  runtime::Program program = sink.start_program(device, "resize");
+  program.define("SAMPLE", graph::cl_type(shape.type))
+      .define("EIGHT_BIT", shape.type == Sample::u8 ? 1 : 0)
+      .define("CHANNELS", shape.channels)
+      .define("HORIZONTAL_FIRST", plan.horizontal_first ? 1 : 0)
+      .add(kernels::passes);
+  return program;
+}
+
+void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {
+  const auto [capacity, tile] = *plan.tiling;
+  const int run = std::min(capacity[1], image.shape.channels <= 2 ? 8 / image.shape.channels : 2);
+  runtime::Program program = start_program(device, plan, image.shape, sink);
+  program.define("TILE_WIDTH", capacity[0])
+      .define("TILE_HEIGHT", capacity[1])
+      .define("RUN", run)
+      .define("ALIGNED", !plan.horizontal_first && (image.offset | image.stride) % 16 == 0 ? 1 : 0)
+      .add(kernels::resize_tiles);
+  const runtime::Grid grid{divide_up<std::size_t>(sink.shape().width, tile[0]) *
+                               divide_up<std::size_t>(sink.shape().height, tile[1]),
+                           static_cast<std::size_t>(device.limits().group_size)};
+  device.launch(program, grid,
+                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), tile, sink));
+}
+
+void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {
+  runtime::Program program = start_program(device, plan, image.shape, sink);
+  graph::add_loader(program, "load_pixels", graph::Access(image, sink.spans()));
+  graph::add_loader(
+      program, "load_between",
+      graph::Access(with_samples(image.shape, image.shape.channels, Sample::i16), sink.spans()));
+
+  const int longest_row = std::max(image.shape.width, sink.shape().width);
+  const runtime::Grid grid =
+      graph::strip_grid(device, with_size(image.shape, longest_row, sink.shape().height));
+  // Room for the last batch of spans and the zero taps, which also keeps the rows' cache sets apart.
+  const int scratch_width = round_up(longest_row, 64) + 96;
+  const int scratch_rows = image.shape.channels * (1 + (plan.horizontal_first ? plan.y.count : 1));
+  const runtime::BufferPtr scratch =
+      device.allocate(grid.groups * scratch_rows * scratch_width * sizeof(std::int16_t));
+  device.launch(program.add(kernels::resize_strips), grid,
+                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
+                                   graph::size_of(image.shape), scratch, scratch_rows, scratch_width, sink));
+}
+
+}  // namespace
+
+Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y) {
+  graph::require_type("resize", image, {Sample::u8, Sample::u16});
+  check_size(x.to, y.to);
+  if (x.from == x.to && y.from == y.to) return image;
+
+  std::shared_ptr<const Plan> plan = plan_for(graph::device_of(image), filter, x, y, image.channels());
+  graph::Spans spans{Schedule::cpu, widest_span};
+  if (plan->tiling) spans = {Schedule::gpu, plan->horizontal_first ? 8 : 1};
+  const auto launch = [plan](runtime::Device& device, std::span<const Surface> inputs, const Sink& sink) {
+    (plan->tiling ? launch_tiles : launch_strips)(device, *plan, inputs[0], sink);
+  };
+  return graph::make_image("resize", with_size(image.shape(), x.to, y.to), graph::Producer{spans, launch},
+                           {image});
+}
+
+}  // namespace pixkiln::resample

@@ -1,0 +1,58 @@
+#include <bit>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/node.hpp"
+#include "graph/pixel_access.hpp"
+#include "ops/threshold/histogram.cl.hpp"
+#include "pixkiln/threshold.hpp"
+
+namespace pixkiln {
+namespace {
+
+Shape counts_shape(int channels) {
+  return {256, channels, 1, Sample::i32};
+}
+
+int tables_per_channel(const runtime::Device& device, int channels) {
+  if (device.schedule() == Schedule::cpu) return channels == 1 ? 8 : 4;
+  // Some drivers keep a little local memory for themselves.
+  const std::size_t room = std::min<std::size_t>(device.limits().local_bytes - 1024, 32768);
+  return static_cast<int>(std::bit_floor(room / (sizeof(std::uint32_t) * 256 * channels)));
+}
+
+graph::Surface count(runtime::Device& device, std::span<const graph::Surface> inputs) {
+  const graph::Surface& image = inputs[0];
+  const graph::Spans spans = graph::spans_for(device, widest_span);
+  runtime::Program program = graph::start_program(device, "histogram", spans);
+  program.define("CHANNELS", image.shape.channels)
+      .define("TABLES", tables_per_channel(device, image.shape.channels));
+  graph::add_loader(program, "load_pixels", graph::Access(image, spans));
+
+  runtime::Grid grid = graph::span_grid(device, spans, image.shape);
+  if (!spans.on_cpu()) {
+    // Each group clears and sums its tables once, so there are only as many as can run at a time.
+    constexpr std::size_t groups_per_unit = 4;
+    grid.groups = std::min(divide_up<std::size_t>(grid.groups, 4),
+                           groups_per_unit * device.choice().device.compute_units);
+  }
+  graph::Surface counts = graph::allocate_zeroed(device, counts_shape(image.shape.channels));
+  device.launch(program.add(kernels::histogram), grid,
+                runtime::Arguments(image, graph::size_of(image.shape), counts.buffer));
+  return counts;
+}
+
+}  // namespace
+
+Operation histogram_operation() {
+  return graph::declare("histogram", "Count the values of u8: 256 columns of i32, a row for each channel.",
+                        histogram);
+}
+
+Image histogram(const Image& image) {
+  graph::require_type("histogram", image, {Sample::u8});
+  return graph::make_image("histogram", counts_shape(image.channels()), graph::Task(count), {image})
+      .with_metadata({});
+}
+
+}  // namespace pixkiln

@@ -1,0 +1,98 @@
+#include "runtime/device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "pixkiln/error.hpp"
+#include "runtime/device_state.hpp"
+
+namespace pixkiln::runtime {
+namespace {
+
+Queues open_queues(const cl::Device& device) {
+  const auto context = create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr);
+  const auto queue = [&] {
+    return create<cl::CommandQueue>("clCreateCommandQueue", context, device, cl_command_queue_properties{0});
+  };
+  return {context, queue(), queue(), queue()};
+}
+
+Limits find_limits(const cl::Device& device, const TestSettings& settings) {
+  const std::size_t wanted = settings.max_group_size > 0 ? settings.max_group_size : 256;
+  const std::size_t group_size = std::min({wanted, query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
+                                           query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device).at(0)});
+  return {static_cast<int>(std::bit_floor(group_size)), query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
+          query<CL_DEVICE_MAX_PARAMETER_SIZE>(device), divides_correctly(device)};
+}
+
+}  // namespace
+
+DeviceState::DeviceState(const cl::Device& device, const DeviceInfo& info, const ContextOptions& options,
+                         const TestSettings& settings)
+    : shares_memory(info.shares_memory && !settings.separate_memory),
+      queues(open_queues(device)),
+      kernels(queues.context, device, options.disk_cache ? DiskCache::standard() : std::nullopt),
+      pool(std::make_shared<BufferPool>(queues, shares_memory, info.max_buffer_bytes,
+                                        settings.guard_buffers)) {}
+
+Device::Device(const ContextOptions& options, const TestSettings& settings)
+    : choice_(choose_device(list_platforms(), options.device)),
+      schedule_(options.schedule),
+      fuses_(settings.fusion) {
+  const cl::Device device = device_at(choice_.device.index);
+  if (query<CL_DEVICE_ENDIAN_LITTLE>(device) == CL_FALSE) {
+    throw DeviceError(
+        fmt::format("{} is big-endian, and the kernels need a little-endian device", choice_.device.name));
+  }
+  if (schedule_ == Schedule::automatic) {
+    schedule_ = choice_.device.type == DeviceType::cpu ? Schedule::cpu : Schedule::gpu;
+  }
+  limits_ = find_limits(device, settings);
+  state_ = std::make_unique<DeviceState>(device, choice_.device, options, settings);
+}
+
+Device::~Device() = default;
+
+Statistics Device::statistics() const {
+  Statistics statistics{.buffers_created = state_->pool->buffers_created(),
+                        .bytes_uploaded = state_->bytes_uploaded,
+                        .bytes_downloaded = state_->bytes_downloaded};
+  state_->kernels.add_to(statistics);
+  return statistics;
+}
+
+std::uint64_t Device::guard_violations() const {
+  return state_->pool->guard_violations();
+}
+
+BufferPtr Device::allocate(std::size_t bytes) {
+  return state_->pool->take(bytes, BufferUse::compute);
+}
+
+void Device::zero(const BufferPtr& buffer, std::size_t bytes) {
+  check(state_->queues.compute.enqueueFillBuffer(buffer->memory, cl_uint{0}, 0, bytes),
+        "clEnqueueFillBuffer");
+}
+
+void Device::launch(const Program& program, Grid grid, const Arguments& arguments) {
+  state_->kernels.launch(state_->queues.compute, program, grid, arguments);
+}
+
+void Device::finish() {
+  for (const auto* queue : {&state_->queues.upload, &state_->queues.compute, &state_->queues.download}) {
+    check(queue->finish(), "clFinish");
+  }
+}
+
+std::shared_ptr<const void> Device::remembered(const std::string& key,
+                                               const std::function<std::shared_ptr<const void>()>& make) {
+  constexpr std::size_t most_remembered = 64;
+  const std::scoped_lock lock(memory_mutex_);
+  if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
+  if (memory_.size() >= most_remembered) memory_.clear();
+  return memory_.emplace(key, make()).first->second;
+}
+
+}  // namespace pixkiln::runtime

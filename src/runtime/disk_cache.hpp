@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace pixkiln::runtime {
+
+/// Compiled programs on disk. An entry is a checksum followed by the driver's binary, in a file named by
+/// the hash of its key. A cache that is damaged or cannot be written only costs time.
+class DiskCache {
+ public:
+  explicit DiskCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Where the environment says that it lives; nothing if it does not say.
+  static std::optional<DiskCache> standard();
+
+  [[nodiscard]] std::optional<std::vector<std::uint8_t>> load(std::string_view key) const;
+  void store(std::string_view key, const std::vector<std::uint8_t>& binary) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path entry(std::string_view key) const;
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace pixkiln::runtime

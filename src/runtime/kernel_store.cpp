@@ -1,0 +1,112 @@
+#include "runtime/kernel_store.hpp"
+
+#include <fmt/core.h>
+
+#include "base/stopwatch.hpp"
+#include "pixkiln/error.hpp"
+#include "runtime/buffer_pool.hpp"
+
+namespace pixkiln::runtime {
+namespace {
+
+std::string build_options(const cl::Device& device) {
+  // -w, because some drivers print a count of warnings to standard error.
+  std::string options = "-cl-std=CL1.2 -w";
+  if (divides_correctly(device)) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  return options;
+}
+
+std::string driver_identity(const cl::Device& device) {
+  const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device));
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n", query<CL_PLATFORM_NAME>(platform),
+                     query<CL_PLATFORM_VERSION>(platform), query<CL_DEVICE_NAME>(device),
+                     query<CL_DEVICE_VERSION>(device), query<CL_DRIVER_VERSION>(device));
+}
+
+void enqueue(const cl::CommandQueue& queue, cl::Kernel& kernel, Grid grid, const Arguments& arguments) {
+  cl_uint index = 0;
+  for (const Arguments::Argument& argument : arguments.list()) {
+    check(argument.buffer ? kernel.setArg(index, argument.buffer->memory)
+                          : kernel.setArg(index, argument.size, argument.value.data()),
+          "clSetKernelArg");
+    ++index;
+  }
+  check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid.groups * grid.group_size, grid.group_size),
+        "clEnqueueNDRangeKernel");
+}
+
+}  // namespace
+
+KernelStore::KernelStore(cl::Context context, cl::Device device, std::optional<DiskCache> disk)
+    : context_(std::move(context)),
+      device_(std::move(device)),
+      disk_(std::move(disk)),
+      build_options_(build_options(device_)),
+      driver_identity_(driver_identity(device_)) {}
+
+KernelStore::Entry& KernelStore::entry(const Program& program) {
+  const std::scoped_lock lock(mutex_);
+  ++totals_.launches;
+  return entries_[program.key()];
+}
+
+void KernelStore::launch(const cl::CommandQueue& queue, const Program& program, Grid grid,
+                         const Arguments& arguments) {
+  Entry& known = entry(program);
+  const std::scoped_lock lock(known.mutex);
+  if (known.kernel() != nullptr) {
+    enqueue(queue, known.kernel, grid, arguments);
+    return;
+  }
+  const Stopwatch stopwatch;
+  const std::string source = program.source();
+  const std::string disk_key = driver_identity_ + build_options_ + '\n' + source;
+  const std::optional<cl::Program> loaded = load(disk_key);
+  const cl::Program built = loaded ? *loaded : compile(program.kernel(), source);
+  known.kernel = create<cl::Kernel>("clCreateKernel", built, program.kernel().c_str());
+  enqueue(queue, known.kernel, grid, arguments);
+  if (!loaded && disk_) {
+    // PoCL makes machine code at the first launch, and only then is it part of the binary.
+    check(queue.finish(), "clFinish");
+    const auto binaries = query<CL_PROGRAM_BINARIES>(built);
+    if (binaries.size() == 1 && !binaries[0].empty()) disk_->store(disk_key, binaries[0]);
+  }
+  const std::scoped_lock totals_lock(mutex_);
+  ++(loaded ? totals_.programs_loaded : totals_.programs_compiled);
+  totals_.program_seconds += stopwatch.seconds();
+}
+
+// A driver may refuse a binary at either call. That is a miss, and the entry is written anew.
+std::optional<cl::Program> KernelStore::load(const std::string& disk_key) const {
+  auto binary = disk_ ? disk_->load(disk_key) : std::nullopt;
+  if (!binary) return std::nullopt;
+  cl_int status = CL_SUCCESS;
+  std::vector<cl_int> binary_status;
+  const cl::Program program(context_, {device_}, {std::move(*binary)}, &binary_status, &status);
+  if (status != CL_SUCCESS || binary_status.at(0) != CL_SUCCESS) return std::nullopt;
+  if (program.build(device_, build_options_.c_str()) != CL_SUCCESS) return std::nullopt;
+  return program;
+}
+
+cl::Program KernelStore::compile(const std::string& kernel, const std::string& source) const {
+  auto program = create<cl::Program>("clCreateProgramWithSource", context_, source, false);
+  const cl_int built = program.build(device_, build_options_.c_str());
+  if (built == CL_BUILD_PROGRAM_FAILURE) {
+    std::string log;
+    check(program.getBuildInfo(device_, CL_PROGRAM_BUILD_LOG, &log), "clGetProgramBuildInfo");
+    throw DeviceError(fmt::format("the kernel '{}' does not compile for {}:\n{}", kernel,
+                                  query<CL_DEVICE_NAME>(device_), log));
+  }
+  check(built, "clBuildProgram");
+  return program;
+}
+
+void KernelStore::add_to(Statistics& statistics) const {
+  const std::scoped_lock lock(mutex_);
+  statistics.launches += totals_.launches;
+  statistics.programs_compiled += totals_.programs_compiled;
+  statistics.programs_loaded += totals_.programs_loaded;
+  statistics.program_seconds += totals_.program_seconds;
+}
+
+}  // namespace pixkiln::runtime

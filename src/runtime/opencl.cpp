@@ -1,0 +1,33 @@
+#include "runtime/opencl.hpp"
+
+#include <fmt/core.h>
+
+#include "pixkiln/error.hpp"
+
+namespace pixkiln::runtime {
+namespace {
+
+std::string_view explain(cl_int status) {
+  switch (status) {
+    case CL_DEVICE_NOT_AVAILABLE:
+      return "the device is busy or switched off; choose another";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+      return "the device is out of memory; use smaller images or another device";
+    case CL_OUT_OF_RESOURCES:
+      return "the device is out of resources; use smaller images or another device";
+    case CL_OUT_OF_HOST_MEMORY:
+      return "the host is out of memory";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+      return "earlier work on the device failed";
+    default:
+      return "the driver refused it; try another device, and report this with `pixkiln devices`";
+  }
+}
+
+}  // namespace
+
+void throw_opencl_error(cl_int status, std::string_view call) {
+  throw DeviceError(fmt::format("{} failed with OpenCL error {}: {}", call, status, explain(status)));
+}
+
+}  // namespace pixkiln::runtime

@@ -1,0 +1,94 @@
+// What to launch: a kernel's source, and its arguments.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace pixkiln::runtime {
+
+struct Buffer;
+using BufferPtr = std::shared_ptr<Buffer>;
+
+/// The recipe for a program with one kernel. Every launch writes one, so it is cheap: the text is only
+/// put together when key() is new to the device. One kernel each, because PoCL compiles all of a
+/// program's kernels to save its binary.
+class Program {
+ public:
+  explicit Program(std::string_view kernel) : kernel_(kernel), key_(kernel) {}
+
+  /// Parts follow each other in the order of these calls.
+  Program& define(std::string_view macro, std::string_view value);
+  Program& define(std::string_view macro, int value);
+  /// Embedded text, which is known by its address.
+  Program& add(const std::string_view& embedded);
+  /// Text made on demand. `key` stands for everything that it depends on.
+  Program& generate(std::string_view key, std::function<std::string()> text);
+
+  [[nodiscard]] const std::string& kernel() const { return kernel_; }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] std::string source() const;
+
+ private:
+  std::string kernel_;
+  std::string key_;
+  std::string macros_;
+  /// Each with the length that `macros_` had before it.
+  std::vector<std::pair<std::size_t, std::function<std::string()>>> parts_;
+};
+
+/// Kernel arguments in order. A type with `append_to(Arguments&)` may stand for several.
+class Arguments {
+ public:
+  struct Argument {
+    BufferPtr buffer;
+    std::size_t size = 0;
+    std::array<std::byte, 32> value{};
+  };
+
+  template <typename... Values>
+  explicit Arguments(const Values&... values) {
+    add(values...);
+  }
+
+  template <typename... Values>
+  Arguments& add(const Values&... values) {
+    (append(values), ...);
+    return *this;
+  }
+
+  void append_to(Arguments& other) const {
+    other.list_.insert(other.list_.end(), list_.begin(), list_.end());
+  }
+  [[nodiscard]] const std::vector<Argument>& list() const { return list_; }
+
+ private:
+  template <typename T>
+  void append(const T& value) {
+    if constexpr (std::is_same_v<T, BufferPtr>) {
+      list_.push_back({value, 0, {}});
+    } else if constexpr (requires { value.append_to(*this); }) {
+      value.append_to(*this);
+    } else {
+      static_assert(std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool> &&
+                    sizeof(T) <= sizeof(Argument::value));
+      std::memcpy(list_.emplace_back(Argument{nullptr, sizeof(T), {}}).value.data(), &value, sizeof(T));
+    }
+  }
+
+  std::vector<Argument> list_;
+};
+
+/// All launches are one-dimensional.
+struct Grid {
+  std::size_t groups = 1;
+  std::size_t group_size = 1;
+};
+
+}  // namespace pixkiln::runtime

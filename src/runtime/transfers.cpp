@@ -1,0 +1,151 @@
+#include "runtime/transfers.hpp"
+
+#include <utility>
+
+#include "runtime/device_state.hpp"
+
+// Destructors here drop the status of their calls: they cannot throw, and the next checked call on the
+// same queue reports a device that has failed.
+namespace pixkiln::runtime {
+namespace {
+
+std::byte* map(const cl::CommandQueue& queue, const Buffer& buffer, cl_map_flags flags, std::size_t offset,
+               std::size_t bytes, cl::Event& done) {
+  cl_int status = CL_SUCCESS;
+  void* host = queue.enqueueMapBuffer(buffer.memory, CL_FALSE, flags, offset, bytes, nullptr, &done, &status);
+  check(status, "clEnqueueMapBuffer");
+  check(queue.flush(), "clFlush");
+  return static_cast<std::byte*>(host);
+}
+
+void wait_for(const cl::Event& event) {
+  if (event() != nullptr) check(event.wait(), "clWaitForEvents");
+}
+
+}  // namespace
+
+BufferPtr copy_to_device(Device& device, std::span<const std::byte> bytes) {
+  DeviceState& state = device.state();
+  BufferPtr buffer = state.pool->take(bytes.size(), BufferUse::upload);
+  cl::Event done;
+  check(state.queues.upload.enqueueWriteBuffer(buffer->memory, CL_TRUE, 0, bytes.size(), bytes.data(),
+                                               nullptr, &done),
+        "clEnqueueWriteBuffer");
+  // A blocking write only promises that the host's bytes were taken, not that they have arrived.
+  wait_for(done);
+  if (!state.shares_memory) state.bytes_uploaded += bytes.size();
+  return buffer;
+}
+
+BufferPtr hand_to_device(Device& device, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
+  if (!device.state().shares_memory) return copy_to_device(device, bytes);
+  return device.state().pool->wrap(bytes.data(), bytes.size(), std::move(owner));
+}
+
+struct Sender::State {
+  DevicePtr device;
+  std::size_t bytes;
+  // Pinned memory or, where memory is shared, the device's own buffer.
+  BufferPtr buffer;
+  // Null while the device has that buffer.
+  std::byte* mapped = nullptr;
+  cl::Event done{};
+};
+
+Sender::Sender(DevicePtr device, std::size_t bytes)
+    : state_(std::make_unique<State>(State{std::move(device), bytes, nullptr})) {
+  DeviceState& shared = state_->device->state();
+  state_->buffer = shared.pool->take(bytes, shared.shares_memory ? BufferUse::upload : BufferUse::pinned);
+}
+
+Sender::~Sender() {
+  if (state_->done() != nullptr) state_->done.wait();
+  if (state_->mapped != nullptr) {
+    state_->device->state().queues.compute.enqueueUnmapMemObject(state_->buffer->memory, state_->mapped);
+  }
+}
+
+std::span<std::byte> Sender::host() {
+  State& own = *state_;
+  DeviceState& device = own.device->state();
+  if (device.shares_memory && own.mapped == nullptr) {
+    // Images may still refer to the buffer that was sent, and they never change.
+    if (own.done() != nullptr) own.buffer = device.pool->take(own.bytes, BufferUse::upload);
+    own.mapped =
+        map(device.queues.upload, *own.buffer, CL_MAP_WRITE_INVALIDATE_REGION, 0, own.bytes, own.done);
+  }
+  wait_for(own.done);
+  return {device.shares_memory ? own.mapped : own.buffer->host, own.bytes};
+}
+
+BufferPtr Sender::send() {
+  State& own = *state_;
+  DeviceState& device = own.device->state();
+  if (device.shares_memory) {
+    if (std::byte* mapped = std::exchange(own.mapped, nullptr)) {
+      check(device.queues.compute.enqueueUnmapMemObject(own.buffer->memory, mapped),
+            "clEnqueueUnmapMemObject");
+    }
+    return own.buffer;
+  }
+  BufferPtr target = device.pool->take(own.bytes, BufferUse::upload);
+  check(device.queues.upload.enqueueWriteBuffer(target->memory, CL_FALSE, 0, own.bytes, own.buffer->host,
+                                                nullptr, &own.done),
+        "clEnqueueWriteBuffer");
+  check(device.queues.upload.flush(), "clFlush");
+  const std::vector<cl::Event> arrived{own.done};
+  check(device.queues.compute.enqueueBarrierWithWaitList(&arrived), "clEnqueueBarrierWithWaitList");
+  device.bytes_uploaded += own.bytes;
+  return target;
+}
+
+struct Receiver::State {
+  DevicePtr device;
+  BufferPtr source;
+  BufferPtr pinned{};
+  std::byte* host = nullptr;
+  cl::Event done{};
+
+  ~State() {
+    if (done() == nullptr) return;
+    done.wait();
+    if (pinned || host == nullptr) return;
+    const std::scoped_lock lock(device->state().mapping_mutex);
+    device->state().queues.compute.enqueueUnmapMemObject(source->memory, host);
+  }
+};
+
+Receiver::Receiver(DevicePtr device, BufferPtr buffer, std::size_t offset, std::size_t bytes)
+    : state_(new State{std::move(device), std::move(buffer)}) {
+  State& own = *state_;
+  DeviceState& shared = own.device->state();
+  if (shared.shares_memory) {
+    const std::scoped_lock lock(shared.mapping_mutex);
+    own.host = map(shared.queues.compute, *own.source, CL_MAP_READ, offset, bytes, own.done);
+    return;
+  }
+  own.pinned = shared.pool->take(bytes, BufferUse::pinned);
+  own.host = own.pinned->host;
+  // For a few bytes, passing an event between queues takes longer than the copy would hold up kernels.
+  const bool small = bytes <= 65536;
+  std::vector<cl::Event> computed;
+  if (!small) {
+    check(shared.queues.compute.enqueueMarkerWithWaitList(nullptr, &computed.emplace_back()),
+          "clEnqueueMarkerWithWaitList");
+    check(shared.queues.compute.flush(), "clFlush");
+  }
+  const cl::CommandQueue& queue = small ? shared.queues.compute : shared.queues.download;
+  check(queue.enqueueReadBuffer(own.source->memory, CL_FALSE, offset, bytes, own.host, &computed, &own.done),
+        "clEnqueueReadBuffer");
+  check(queue.flush(), "clFlush");
+  shared.bytes_downloaded += bytes;
+}
+
+Receiver::~Receiver() = default;
+
+const std::byte* Receiver::host() const {
+  wait_for(state_->done);
+  return state_->host;
+}
+
+}  // namespace pixkiln::runtime

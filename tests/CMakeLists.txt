@@ -1,0 +1,38 @@
+# The plain references also check each benchmark's result, so they are always built.
+file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
+add_library(pixkiln_reference STATIC ${references})
+target_include_directories(pixkiln_reference PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(pixkiln_reference PUBLIC pixkiln PRIVATE fmt::fmt)
+
+if(NOT PIXKILN_TESTS AND NOT PIXKILN_PEER_TESTS)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+add_library(pixkiln_test_main OBJECT device_test.cpp)
+target_include_directories(pixkiln_test_main PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(pixkiln_test_main PUBLIC pixkiln_reference GTest::gmock)
+# Tests spend their time compiling kernels, and optimising them would only slow the build.
+target_compile_options(pixkiln_test_main PUBLIC -O0)
+
+if(PIXKILN_TESTS)
+  find_package(rapidcheck REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "/peers/[^/]*$")
+  add_executable(pixkiln_tests ${sources})
+  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck)
+endif()
+
+if(PIXKILN_PEER_TESTS)
+  pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET lept zimg)
+  # Their own package files would bring in libarchive, curl and every module of OpenCV.
+  find_library(TESSERACT tesseract REQUIRED)
+  find_path(OPENCV_HEADERS opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+  add_library(pixkiln_peers INTERFACE)
+  target_include_directories(pixkiln_peers SYSTEM INTERFACE ${OPENCV_HEADERS})
+  target_link_libraries(pixkiln_peers INTERFACE PkgConfig::PEERS ${TESSERACT} opencv_stitching opencv_imgproc opencv_core)
+
+  file(GLOB sources CONFIGURE_DEPENDS peers/*_test.cpp)
+  add_executable(pixkiln_peer_tests ${sources})
+  target_link_libraries(pixkiln_peer_tests PRIVATE pixkiln_test_main pixkiln_peers)
+endif()

@@ -1,0 +1,28 @@
+// What the command line cannot reach; tests/cli has the rest.
+#include "tests/device_test.hpp"
+
+namespace pixkiln::test {
+namespace {
+
+TEST(Jobs, ReportProgressAndLeaveNothingWhenCancelled) {
+  const TemporaryFolder folder;
+  write(upload(reference::page({100, 60}, 1)), folder / "page.png");
+  const std::vector<std::filesystem::path> pages(200, folder / "page.png");
+
+  std::atomic<std::int64_t> done = 0;
+  JobControl control{.progress = [&](std::int64_t count, std::int64_t total) {
+    EXPECT_EQ(count, ++done);
+    EXPECT_EQ(total, 200);
+  }};
+  control.cancelled = [&] { return done >= 2; };
+  EXPECT_THROW(scan(pages, folder / "out.tif", {}, Context::standard(), control), Cancelled);
+  EXPECT_EQ(folder.files().size(), 1U);
+
+  done = 0;
+  control.cancelled = nullptr;
+  EXPECT_EQ(scan(pages, folder / "out.tif", {}, Context::standard(), control).items, 200);
+  EXPECT_EQ(ImageReader(folder / "out.tif").pages(), 200);
+}
+
+}  // namespace
+}  // namespace pixkiln::test
