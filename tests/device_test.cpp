@@ -79,7 +79,7 @@ int main(int argc, char** argv) try {
   setenv("POCL_SIGFPE_HANDLER", "0", 1);
   const int seed = GTEST_FLAG_GET(random_seed);
   setenv("RC_PARAMS", ("seed=" + std::to_string(seed)).c_str(), 0);
-  std::cout << "device: " << pixkiln::Context::standard().device().name << ", seed: " << seed << '\n';
+  std::cout << "device: " << pixkiln::Context::standard().device().name << ", seed: " << seed << std::endl;
   return RUN_ALL_TESTS();
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,4 +1,4 @@
-// What generated loaders and stores call (pixel_access.cpp).
+// Spans to and from memory, for kernels and for the loaders and stores of pixel_access.cpp.
 
 // Whole words from any address: far fewer loads than byte by byte.
 INLINE void load_words(global const uchar* from, uint* words, int count) {
@@ -6,6 +6,74 @@ INLINE void load_words(global const uchar* from, uint* words, int count) {
   global const uint* aligned = (global const uint*)(from - skew);
   UNROLL for (int i = 0; i < count; ++i) words[i] = (uint)(upsample(aligned[i + 1], aligned[i]) >> (8 * skew));
 }
+
+// LOAD_ALIGNED and STORE_ALIGNED are for an address that is a multiple of the span's size, which a GPU
+// needs to move it at once. LOAD_NEAR is LOAD where up to 4 bytes after the span may be read too.
+#if SCHEDULE_CPU || LANES < 4
+
+#define LOAD_ALIGNED(T, p) LOAD(T, p)
+#define STORE_ALIGNED(T, p, v) STORE(T, p, v)
+#define LOAD_NEAR(T, p) LOAD(T, p)
+
+#else
+
+#define LOAD_ALIGNED(T, p) JOIN(load_aligned_, T)((global const uchar*)(p))
+#define STORE_ALIGNED(T, p, v) JOIN(store_aligned_, T)((global uchar*)(p), v)
+#define LOAD_NEAR(T, p) JOIN(load_near_, T)((global const uchar*)(p))
+
+#define DEFINE_WIDE_ACCESS(T) \
+  INLINE VEC(T) load_aligned_##T(global const uchar* from) { return *(global const VEC(T)*)from; } \
+  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) { *(global VEC(T)*)to = span; } \
+  INLINE VEC(T) load_near_##T(global const uchar* from) { return LOAD(T, from); }
+
+// NVIDIA's compiler moves at most four lanes at once, and sees through as_type(). So narrow samples
+// travel as words, and are shifted in and out of them.
+#define DEFINE_NARROW_ACCESS(T, UNSIGNED, WORDS) \
+  INLINE VEC(T) from_words_##T(const uint* words) { \
+    T lanes[LANES]; \
+    UNROLL for (int i = 0; i < LANES; ++i) lanes[i] = words[i * sizeof(T) / 4] >> (i * sizeof(T) % 4 * 8); \
+    return JOIN(vload, LANES)(0, lanes); \
+  } \
+  INLINE VEC(T) load_aligned_##T(global const uchar* from) { \
+    const WORDS words = *(global const WORDS*)from; \
+    return from_words_##T((const uint*)&words); \
+  } \
+  INLINE VEC(T) load_near_##T(global const uchar* from) { \
+    uint words[sizeof(WORDS) / 4]; \
+    load_words(from, words, sizeof(WORDS) / 4); \
+    return from_words_##T(words); \
+  } \
+  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) { \
+    WORDS words = 0; \
+    UNROLL for (int i = 0; i < LANES; ++i) { \
+      LANE(uint, words, i * sizeof(T) / 4) |= (uint)LANE(UNSIGNED, span, i) << (i * sizeof(T) % 4 * 8); \
+    } \
+    *(global WORDS*)to = words; \
+  }
+
+#if LANES == 4
+#define BYTE_WORDS uint
+#define SHORT_WORDS uint2
+#elif LANES == 8
+#define BYTE_WORDS uint2
+#define SHORT_WORDS uint4
+#else
+#define BYTE_WORDS uint4
+#define SHORT_WORDS uint8
+#endif
+
+DEFINE_NARROW_ACCESS(uchar, uchar, BYTE_WORDS)
+DEFINE_NARROW_ACCESS(char, uchar, BYTE_WORDS)
+DEFINE_NARROW_ACCESS(ushort, ushort, SHORT_WORDS)
+DEFINE_NARROW_ACCESS(short, ushort, SHORT_WORDS)
+DEFINE_WIDE_ACCESS(int)
+DEFINE_WIDE_ACCESS(uint)
+DEFINE_WIDE_ACCESS(float)
+#ifdef cl_khr_fp64
+DEFINE_WIDE_ACCESS(double)
+#endif
+
+#endif
 
 // A kernel holds a bit as a byte, 0 or 1.
 INLINE VEC(uchar) load_bits(global const uchar* row, int x) {

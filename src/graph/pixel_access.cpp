@@ -37,44 +37,8 @@ int vector_bytes(const Access& access) {
   return static_cast<int>(sample_bytes(access.type)) * access.spans.lanes;
 }
 
-// A GPU moves narrow samples well only as words.
-bool moves_as_words(const Access& access) {
-  return !access.spans.on_cpu() && sample_bytes(access.type) < 4 && vector_bytes(access) >= 4;
-}
-
-std::string words_type(const Access& access) {
-  return vector_bytes(access) == 4 ? "uint" : fmt::format("uint{}", vector_bytes(access) / 4);
-}
-
-std::string load_raw(const Access& access) {
-  const std::string_view type = cl_type(access.type);
-  const int words = vector_bytes(access) / 4;
-  std::string text;
-  if (moves_as_words(access) && !access.aligned) {
-    text = fmt::format("  uint words[{0}];\n  load_words(from, words, {0});\n", words * access.channels);
-  }
-  for (int i = 0; i < access.channels; ++i) {
-    std::string value;
-    if (!moves_as_words(access)) {
-      value = fmt::format("{}({}, from + {})", access.aligned ? "LOAD_ALIGNED" : "LOAD", type,
-                          i * vector_bytes(access));
-    } else if (access.aligned) {
-      value = fmt::format("REINTERPRET({}, ((global const {}*)from)[{}])", type, words_type(access), i);
-    } else {
-      std::vector<std::string> parts(words);
-      for (int k = 0; k < words; ++k) parts[k] = fmt::format("words[{}]", i * words + k);
-      value = fmt::format("REINTERPRET({}, ({})({}))", type, words_type(access), fmt::join(parts, ", "));
-    }
-    text += fmt::format("  raw[{}] = {};\n", i, value);
-  }
-  return text;
-}
-
 std::string store_vector(const Access& access, std::string_view address, std::string_view value) {
-  if (!moves_as_words(access)) {
-    return fmt::format("  STORE_ALIGNED({}, {}, {});\n", cl_type(access.type), address, value);
-  }
-  return fmt::format("  *(global {0}*)({1}) = as_{0}({2});\n", words_type(access), address, value);
+  return fmt::format("  STORE_ALIGNED({}, {}, {});\n", cl_type(access.type), address, value);
 }
 
 }  // namespace
@@ -96,7 +60,9 @@ std::string loader_source(std::string_view name, const Access& access) {
   if (access.type == Sample::bit) return text + "  out[0] = load_bits(row, x);\n}\n";
   text += fmt::format("  global const uchar* from = row + x * {};\n  VEC({}) raw[{}];\n",
                       sample_bytes(access.type) * access.channels, type, access.channels);
-  text += load_raw(access);
+  for (int i = 0; i < access.channels; ++i) {
+    text += fmt::format("  raw[{}] = {}({}, from + {});\n", i, access.aligned ? "LOAD_ALIGNED" : "LOAD_NEAR", type, i * vector_bytes(access));
+  }
   for (int channel = 0; channel < access.channels; ++channel) {
     text += gather(fmt::format("out[{}]", channel), "raw", access, [&](int pixel) {
       const int sample = pixel * access.channels + channel;

@@ -39,8 +39,14 @@
 #define SPLAT(T, x) ((VEC(T))((T)(x)))
 #define LANE(T, v, i) (((T*)&(v))[i])
 
+#ifdef CLANG_ON_CPU
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#else
+// NVIDIA's compiler would make branches of the above.
+#define MIN(a, b) min(a, b)
+#define MAX(a, b) max(a, b)
+#endif
 #define CLAMP(v, low, high) MIN(MAX(v, low), high)
 
 // Whether any lane of a comparison is true.
@@ -81,15 +87,6 @@
 #else
 #define LOAD(T, p) LOAD_N(T, LANES, p)
 #define STORE(T, p, v) STORE_N(T, LANES, p, v)
-#endif
-
-// Vectors at an address that is a multiple of their size, which a GPU needs to move them at once.
-#if SCHEDULE_CPU
-#define LOAD_ALIGNED(T, p) LOAD(T, p)
-#define STORE_ALIGNED(T, p, v) STORE(T, p, v)
-#else
-#define LOAD_ALIGNED(T, p) (*(global const VEC(T)*)(p))
-#define STORE_ALIGNED(T, p, v) (*(global VEC(T)*)(p) = (v))
 #endif
 
 // The outer loop of either schedule, over spans of LANES pixels. A row's last span may pass its end:

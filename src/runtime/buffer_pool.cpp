@@ -92,9 +92,9 @@ std::unique_ptr<Buffer> BufferPool::make(std::size_t bytes, BufferUse use) {
     buffer->memory =
         create<cl::Buffer>("clCreateBuffer", queues_.context, cl_mem_flags{CL_MEM_READ_WRITE}, size, nullptr);
     // NVIDIA allocates at first use. Make that now, while a failure can still be mended.
+    // clEnqueueMigrateMemObjects would do, but crashes driver 580 when threads share the queue.
     const cl::CommandQueue& queue = use == BufferUse::upload ? queues_.upload : queues_.compute;
-    check(queue.enqueueMigrateMemObjects({buffer->memory}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
-          "clEnqueueMigrateMemObjects");
+    check(queue.enqueueFillBuffer(buffer->memory, cl_uint{0}, 0, sizeof(cl_uint)), "clEnqueueFillBuffer");
   }
   ++created_;
   return buffer;

@@ -30,6 +30,8 @@ struct Limits {
   std::size_t argument_bytes = 0;
   /// f32 quotients and square roots are correctly rounded.
   bool correct_division = false;
+  /// Inline PTX may use dp2a.
+  bool nvidia_dot_product = false;
 };
 
 struct DeviceState;

@@ -1,13 +1,14 @@
 // Adds one band of one image to the canvas: the level, less the coarser one expanded, times its weights.
-// `sums` and `totals` are views of the canvas, and may start anywhere. Past the band's width the weights
-// count as zero, so what is stored there is what was loaded.
+// `sums` and `totals` are views of the canvas. Past the band's width the weights count as zero, so what
+// is stored there is what was loaded.
 
-#define ADD_TO(T, p, v)                                                \
-  if (!SCHEDULE_CPU && (size_t)(p) % sizeof(VEC(T)) == 0) {            \
-    STORE_ALIGNED(T, p, LOAD_ALIGNED(T, p) + (v));                     \
-  } else {                                                             \
-    STORE(T, p, LOAD(T, p) + (v));                                     \
-  }
+#if CANVAS_ALIGNED
+#define LOAD_CANVAS LOAD_ALIGNED
+#define STORE_CANVAS STORE_ALIGNED
+#else
+#define LOAD_CANVAS LOAD
+#define STORE_CANVAS STORE
+#endif
 
 KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 coarser_size, OUTPUT(sums), OUTPUT(totals)) {
   FOR_EACH_SPAN(x, y, size) {
@@ -15,12 +16,24 @@ KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 
     if (x + LANES > size.x) weight = CONVERT(WEIGHT, LANE_NUMBERS) < (WEIGHT)(size.x - x) ? weight : SPLAT(WEIGHT, 0);
     if (!ANY(weight != (WEIGHT)0)) continue;
 
+    // All loads come before the first store, which might overlap them for all that the compiler knows.
+    const VEC(WEIGHT) total = LOAD_CANVAS(WEIGHT, (global WEIGHT*)ROW(totals, y) + x) + weight;
+    VEC(BAND) before[CHANNELS];
     VEC(BAND) bands[CHANNELS];
     FOR_EACH_CHANNEL(c, CHANNELS) {
+      before[c] = LOAD_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x);
       bands[c] = CONVERT(BAND, LOAD_ALIGNED(SAMPLE, (global const SAMPLE*)PLANE_ROW(level, c, y) + x));
-      if (coarser_size.x > 0) bands[c] = SUBTRACT(bands[c], expanded(PASS(coarser), coarser_size, c, x, y));
     }
-    FOR_EACH_CHANNEL(c, CHANNELS) ADD_TO(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x, WEIGH(bands[c], weight));
-    ADD_TO(WEIGHT, (global WEIGHT*)ROW(totals, y) + x, weight);
+    if (coarser_size.x > 0) {
+      FOR_EACH_CHANNEL(c, CHANNELS) {
+        const VEC(SUM) blurred = expanded(PASS(coarser), coarser_size, c, x, y);
+        // Differences of bytes need no saturation.
+        bands[c] = sizeof(SAMPLE) == 1 ? bands[c] - CONVERT(BAND, blurred) : SUBTRACT(bands[c], blurred);
+      }
+    }
+    FOR_EACH_CHANNEL(c, CHANNELS) {
+      STORE_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x, before[c] + WEIGH(bands[c], weight));
+    }
+    STORE_CANVAS(WEIGHT, (global WEIGHT*)ROW(totals, y) + x, total);
   }
 }

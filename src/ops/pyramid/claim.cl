@@ -21,6 +21,6 @@ KERNEL claim(INPUT(layer), int2 size, INPUT(depths), int2 corner, int grid_bits,
       *standing = depth << 16 | owner;
       FOR_EACH_CHANNEL(c, CHANNELS - 1) chosen[c] = pixel[c];
     }
-    chosen[CHANNELS - 1] = MAX(chosen[CHANNELS - 1], alpha);
+    chosen[CHANNELS - 1] = max(chosen[CHANNELS - 1], alpha);
   }
 }

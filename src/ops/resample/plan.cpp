@@ -30,7 +30,8 @@ int longest_tile(const Taps& taps, int unit, int alignment, int capacity) {
 std::optional<Tiling> choose_tiling(const Taps& x, const Taps& y, int channels, bool horizontal_first) {
   if (horizontal_first) {
     const graph::Int2 capacity{channels <= 2 ? 128 : 64, 32};
-    const int rows = longest_tile(y, 1, 1, capacity[1]);
+    // An odd count of taps gets one more.
+    const int rows = longest_tile(y, 1, 1, capacity[1] - y.count % 2);
     return rows > 0 ? std::optional(Tiling{capacity, {capacity[0], rows}}) : std::nullopt;
   }
   // Neighbouring tiles both compute the columns that their taps share, so more taps want wider tiles.
@@ -55,7 +56,8 @@ DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int coun
           runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
 }
 
-DeviceTaps send_by_output(runtime::Device& device, const Taps& taps, int count) {
+DeviceTaps send_in_pairs(runtime::Device& device, const Taps& taps) {
+  const int count = round_up(taps.count, 2);
   return send(device, taps, taps.outputs(), count, [&](int output, int tap) { return output * count + tap; });
 }
 
@@ -84,10 +86,7 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
-    if (tiling)
-      return Plan{order, tiling, send_by_tap(device, across), send_by_output(device, down, down.count)};
-    return Plan{order, tiling, send_in_blocks(device, across),
-                send_by_output(device, down, round_up(down.count, 2))};
+    return Plan{order, tiling, tiling ? send_by_tap(device, across) : send_in_blocks(device, across), send_in_pairs(device, down)};
   });
 }
 

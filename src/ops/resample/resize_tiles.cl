@@ -14,7 +14,7 @@ INLINE int4 own_tile(int2 size, int2 tile_size) {
 
 #if HORIZONTAL_FIRST
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, SINK_PARAMETERS) {
   local VEC(ushort) between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
   const int4 tile = own_tile(size, tile_size);
   const int top = y_first[tile.y];
@@ -26,7 +26,7 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PA
     const int x = min(tile.x + column, size.x - 1);
     global const SAMPLE* from[RUN];
     UNROLL for (int r = 0; r < RUN; ++r) {
-      from[r] = (global const SAMPLE*)ROW(image, top + min(row + r, rows - 1)) + x_first[x] * CHANNELS;
+      from[r] = (global const SAMPLE*)ROW(image, min(top + row + r, image_size.y - 1)) + x_first[x] * CHANNELS;
     }
     int sums[RUN][CHANNELS] = {{0}};
     _Pragma("unroll 2") for (int t = 0; t < x_taps; ++t) {
@@ -64,22 +64,32 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PA
 #define PER_WORD (EIGHT_BIT ? 4 : 2)
 #define CHUNKS (TILE_WIDTH / 16)
 
-INLINE void add_chunk(int* sums, global const uchar* from, int weight) {
-  uint words[16 / PER_WORD];
+INLINE void load_chunk(global const uchar* from, uint* words) {
 #if ALIGNED
-  UNROLL for (int i = 0; i < 4 / PER_WORD; ++i) {
-    const uint4 four = ((global const uint4*)from)[i];
-    words[4 * i] = four.s0, words[4 * i + 1] = four.s1, words[4 * i + 2] = four.s2, words[4 * i + 3] = four.s3;
-  }
+  UNROLL for (int i = 0; i < 4 / PER_WORD; ++i) vstore4(((global const uint4*)from)[i], i, words);
 #else
   load_words(from, words, 16 / PER_WORD);
 #endif
-  UNROLL for (int i = 0; i < 16; ++i) {
-    sums[i] += weight * (SAMPLE)(words[i / PER_WORD] >> (i % PER_WORD * (32 / PER_WORD)));
-  }
 }
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PARAMETERS) {
+// Two taps, whose weights are the halves of `weights`.
+INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weights) {
+#if EIGHT_BIT && NVIDIA_DOT_PRODUCT
+  UNROLL for (int i = 0; i < 16; i += 2) {
+    uint pairs;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(pairs) : "r"(upper[i / 4]), "r"(lower[i / 4]), "r"(i % 4 == 0 ? 0x5140 : 0x7362));
+    asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[i]) : "r"(weights), "r"(pairs));
+    asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sums[i + 1]) : "r"(weights), "r"(pairs));
+  }
+#else
+  UNROLL for (int i = 0; i < 16; ++i) {
+    const int shift = i % PER_WORD * (32 / PER_WORD);
+    sums[i] += (short)weights * (SAMPLE)(upper[i / PER_WORD] >> shift) + (weights >> 16) * (SAMPLE)(lower[i / PER_WORD] >> shift);
+  }
+#endif
+}
+
+KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, SINK_PARAMETERS) {
   local uint4 between[TILE_HEIGHT][2 * CHUNKS];
   const int4 tile = own_tile(size, tile_size);
   const int left = x_first[tile.x] * CHANNELS & ~15;
@@ -89,10 +99,17 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PA
     const int chunk = task % CHUNKS;
     if (left + chunk * 16 >= right) continue;
     const int y = min(tile.y + task / CHUNKS, size.y - 1);
-    global const uchar* from = ROW(image, y_first[y]) + (left + chunk * 16) * sizeof(SAMPLE);
-    global const short* weights = y_weights + y * y_taps;
+    const int top = y_first[y];
+    global const uchar* from = ROW(image, top) + (left + chunk * 16) * sizeof(SAMPLE);
+    global const int* weights = (global const int*)(y_weights + y * y_taps);
     int sums[16] = {0};
-    _Pragma("unroll 4") for (int t = 0; t < y_taps; ++t, from += image_at.s1) add_chunk(sums, from, weights[t]);
+    _Pragma("unroll 2") for (int t = 0; t < y_taps; t += 2, from += 2 * image_at.s1) {
+      uint upper[16 / PER_WORD];
+      uint lower[16 / PER_WORD];
+      load_chunk(from, upper);
+      load_chunk(top + t + 1 < image_size.y ? from + image_at.s1 : from, lower);
+      add_chunks(sums, upper, lower, *weights++);
+    }
     uint pairs[8];
     UNROLL for (int i = 0; i < 8; ++i) pairs[i] = END_FIRST_PASS(sums[2 * i]) | (uint)END_FIRST_PASS(sums[2 * i + 1]) << 16;
     between[task / CHUNKS][2 * chunk] = (uint4)(pairs[0], pairs[1], pairs[2], pairs[3]);
@@ -111,10 +128,13 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 tile_size, SINK_PA
         FOR_EACH_CHANNEL(c, CHANNELS) sums[r][c] += weight * from[r * TILE_WIDTH + t * CHANNELS + c];
       }
     }
+    SAMPLE pixels[RUN][CHANNELS];
     UNROLL for (int r = 0; r < RUN; ++r) {
-      SAMPLE pixel[CHANNELS];
-      FOR_EACH_CHANNEL(c, CHANNELS) pixel[c] = END_SECOND_PASS(sums[r][c]);
-      if (run * RUN + r < tile.w) emit(SINK_ARGUMENTS, x, tile.y + run * RUN + r, pixel);
+      FOR_EACH_CHANNEL(c, CHANNELS) pixels[r][c] = END_SECOND_PASS(sums[r][c]);
+    }
+    UNROLL for (int r = 0; r < RUN; ++r) {
+      if (run * RUN + r >= tile.w) break;
+      emit(SINK_ARGUMENTS, x, tile.y + run * RUN + r, pixels[r]);
     }
   }
 }

@@ -33,13 +33,14 @@ void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& imag
   program.define("TILE_WIDTH", capacity[0])
       .define("TILE_HEIGHT", capacity[1])
       .define("RUN", run)
+      .define("NVIDIA_DOT_PRODUCT", device.limits().nvidia_dot_product ? 1 : 0)
       .define("ALIGNED", !plan.horizontal_first && (image.offset | image.stride) % 16 == 0 ? 1 : 0)
       .add(kernels::resize_tiles);
   const runtime::Grid grid{divide_up<std::size_t>(sink.shape().width, tile[0]) *
                                divide_up<std::size_t>(sink.shape().height, tile[1]),
                            static_cast<std::size_t>(device.limits().group_size)};
   device.launch(program, grid,
-                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), tile, sink));
+                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), graph::size_of(image.shape), tile, sink));
 }
 
 void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {

@@ -51,8 +51,7 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
     }
     UNROLL for (int k = 0; k < BATCH; ++k) {
       FOR_EACH_CHANNEL(c, CHANNELS) {
-        uint4 words = as_uint4(pixels[k][c]);
-#define COUNT(i) atomic_inc(own + (c * 256 + (LANE(uint, words, i / 4) >> (i % 4 * 8) & 255)) * TABLES)
+        #define COUNT(i) atomic_inc(own + (c * 256 + LANE(uchar, pixels[k][c], i)) * TABLES)
         if (inside[k] >= LANES) {
           UNROLL for (int i = 0; i < LANES; ++i) COUNT(i);
         } else {
