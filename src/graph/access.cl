@@ -4,7 +4,8 @@
 INLINE void load_words(global const uchar* from, uint* words, int count) {
   const uint skew = (uint)(size_t)from & 3;
   global const uint* aligned = (global const uint*)(from - skew);
-  UNROLL for (int i = 0; i < count; ++i) words[i] = (uint)(upsample(aligned[i + 1], aligned[i]) >> (8 * skew));
+  UNROLL for (int i = 0; i < count; ++i) words[i] =
+      (uint)(upsample(aligned[i + 1], aligned[i]) >> (8 * skew));
 }
 
 // LOAD_ALIGNED and STORE_ALIGNED are for an address that is a multiple of the span's size, which a GPU
@@ -21,34 +22,40 @@ INLINE void load_words(global const uchar* from, uint* words, int count) {
 #define STORE_ALIGNED(T, p, v) JOIN(store_aligned_, T)((global uchar*)(p), v)
 #define LOAD_NEAR(T, p) JOIN(load_near_, T)((global const uchar*)(p))
 
-#define DEFINE_WIDE_ACCESS(T) \
-  INLINE VEC(T) load_aligned_##T(global const uchar* from) { return *(global const VEC(T)*)from; } \
-  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) { *(global VEC(T)*)to = span; } \
-  INLINE VEC(T) load_near_##T(global const uchar* from) { return LOAD(T, from); }
+#define DEFINE_WIDE_ACCESS(T)                                    \
+  INLINE VEC(T) load_aligned_##T(global const uchar* from) {     \
+    return *(global const VEC(T)*)from;                          \
+  }                                                              \
+  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) { \
+    *(global VEC(T)*)to = span;                                  \
+  }                                                              \
+  INLINE VEC(T) load_near_##T(global const uchar* from) {        \
+    return LOAD(T, from);                                        \
+  }
 
 // NVIDIA's compiler moves at most four lanes at once, and sees through as_type(). So narrow samples
 // travel as words, and are shifted in and out of them.
-#define DEFINE_NARROW_ACCESS(T, UNSIGNED, WORDS) \
-  INLINE VEC(T) from_words_##T(const uint* words) { \
-    T lanes[LANES]; \
+#define DEFINE_NARROW_ACCESS(T, UNSIGNED, WORDS)                                                           \
+  INLINE VEC(T) from_words_##T(const uint* words) {                                                        \
+    T lanes[LANES];                                                                                        \
     UNROLL for (int i = 0; i < LANES; ++i) lanes[i] = words[i * sizeof(T) / 4] >> (i * sizeof(T) % 4 * 8); \
-    return JOIN(vload, LANES)(0, lanes); \
-  } \
-  INLINE VEC(T) load_aligned_##T(global const uchar* from) { \
-    const WORDS words = *(global const WORDS*)from; \
-    return from_words_##T((const uint*)&words); \
-  } \
-  INLINE VEC(T) load_near_##T(global const uchar* from) { \
-    uint words[sizeof(WORDS) / 4]; \
-    load_words(from, words, sizeof(WORDS) / 4); \
-    return from_words_##T(words); \
-  } \
-  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) { \
-    WORDS words = 0; \
-    UNROLL for (int i = 0; i < LANES; ++i) { \
-      LANE(uint, words, i * sizeof(T) / 4) |= (uint)LANE(UNSIGNED, span, i) << (i * sizeof(T) % 4 * 8); \
-    } \
-    *(global WORDS*)to = words; \
+    return JOIN(vload, LANES)(0, lanes);                                                                   \
+  }                                                                                                        \
+  INLINE VEC(T) load_aligned_##T(global const uchar* from) {                                               \
+    const WORDS words = *(global const WORDS*)from;                                                        \
+    return from_words_##T((const uint*)&words);                                                            \
+  }                                                                                                        \
+  INLINE VEC(T) load_near_##T(global const uchar* from) {                                                  \
+    uint words[sizeof(WORDS) / 4];                                                                         \
+    load_words(from, words, sizeof(WORDS) / 4);                                                            \
+    return from_words_##T(words);                                                                          \
+  }                                                                                                        \
+  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) {                                           \
+    WORDS words = 0;                                                                                       \
+    UNROLL for (int i = 0; i < LANES; ++i) {                                                               \
+      LANE(uint, words, i * sizeof(T) / 4) |= (uint)LANE(UNSIGNED, span, i) << (i * sizeof(T) % 4 * 8);    \
+    }                                                                                                      \
+    *(global WORDS*)to = words;                                                                            \
   }
 
 #if LANES == 4

@@ -61,7 +61,8 @@ std::string loader_source(std::string_view name, const Access& access) {
   text += fmt::format("  global const uchar* from = row + x * {};\n  VEC({}) raw[{}];\n",
                       sample_bytes(access.type) * access.channels, type, access.channels);
   for (int i = 0; i < access.channels; ++i) {
-    text += fmt::format("  raw[{}] = {}({}, from + {});\n", i, access.aligned ? "LOAD_ALIGNED" : "LOAD_NEAR", type, i * vector_bytes(access));
+    text += fmt::format("  raw[{}] = {}({}, from + {});\n", i, access.aligned ? "LOAD_ALIGNED" : "LOAD_NEAR",
+                        type, i * vector_bytes(access));
   }
   for (int channel = 0; channel < access.channels; ++channel) {
     text += gather(fmt::format("out[{}]", channel), "raw", access, [&](int pixel) {

@@ -68,8 +68,8 @@
 #define INPUT(name) global const uchar *restrict name, ulong4 name##_at
 #define OUTPUT(name) global uchar *name, ulong4 name##_at
 #define PASS(name) name, name##_at
-#define ROW(name, y) (name + name##_at.s0 + (ulong)(y) * name##_at.s1)
-#define PLANE_ROW(name, plane, y) (ROW(name, y) + (plane) * name##_at.s2)
+#define ROW(name, y) (name + name##_at.s0 + (ulong)(y)*name##_at.s1)
+#define PLANE_ROW(name, plane, y) (ROW(name, y) + (plane)*name##_at.s2)
 
 // Vectors at any address that suits their elements.
 #ifdef CLANG_ON_CPU
@@ -95,14 +95,14 @@
 INLINE int strip_start(int strip, int height) {
   return (int)((long)strip * height / (long)get_global_size(0));
 }
-#define FOR_EACH_SPAN(x, y, size)                                                                    \
+#define FOR_EACH_SPAN(x, y, size)                                                                            \
   for (int y = strip_start(get_global_id(0), size.s1), y##_end = strip_start(get_global_id(0) + 1, size.s1); \
-       y < y##_end; ++y)                                                                             \
+       y < y##_end; ++y)                                                                                     \
     for (int x = 0; x < size.s0; x += LANES)
 #else
 #define SPANS(size) ((uint)(size.s0 + LANES - 1) / LANES)
-#define FOR_EACH_SPAN(x, y, size)                                                                  \
+#define FOR_EACH_SPAN(x, y, size)                                                                            \
   for (int y = (uint)get_global_id(0) / SPANS(size), x = ((uint)get_global_id(0) - y * SPANS(size)) * LANES, \
-           once = y < size.s1;                                                                     \
+           once = y < size.s1;                                                                               \
        once; once = 0)
 #endif

@@ -99,7 +99,7 @@ HostImage decode_png(Bytes file) {
 
 void encode_png(const PixelView& pixels, const Metadata& metadata, OutputFile& file) {
   const auto written = [&](int status) {
-    if (status == SPNG_IO_ERROR) throw_system_error(file.name(), "write");
+    if (std::ferror(file.stream()) != 0) throw_system_error(file.name(), "write");
     if (status != 0 && status != SPNG_EOI)
       throw FileError(fmt::format("{}: cannot write: {}", file.name(), spng_strerror(status)));
   };

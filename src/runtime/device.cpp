@@ -21,7 +21,8 @@ Queues open_queues(const cl::Device& device) {
 
 bool has_nvidia_dot_product(const cl::Device& device) {
   const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device));
-  return query<CL_PLATFORM_NAME>(platform) == "NVIDIA CUDA" && query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) >= 7;
+  return query<CL_PLATFORM_NAME>(platform) == "NVIDIA CUDA" &&
+         query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) >= 7;
 }
 
 Limits find_limits(const cl::Device& device, const TestSettings& settings) {
@@ -29,7 +30,8 @@ Limits find_limits(const cl::Device& device, const TestSettings& settings) {
   const std::size_t group_size = std::min({wanted, query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
                                            query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device).at(0)});
   return {static_cast<int>(std::bit_floor(group_size)), query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
-          query<CL_DEVICE_MAX_PARAMETER_SIZE>(device), divides_correctly(device), has_nvidia_dot_product(device)};
+          query<CL_DEVICE_MAX_PARAMETER_SIZE>(device), divides_correctly(device),
+          has_nvidia_dot_product(device)};
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 // WORK is the float type that scales and rounds; SCALED and ROUND_AWAY are 0 or 1.
-INLINE void STEP(VEC(OUT)* out, const VEC(IN0)* in
+INLINE void STEP(VEC(OUT) * out, const VEC(IN0) * in
 #if SCALED
-                 , WORK scale, WORK offset
+                 ,
+                 WORK scale, WORK offset
 #endif
 ) {
-  FOR_EACH_CHANNEL(c, OUT_CHANNELS) {
+  FOR_EACH_CHANNEL (c, OUT_CHANNELS) {
 #if !SCALED && OUT_IS_FLOAT
     out[c] = CONVERT(OUT, in[c]);
 #elif !SCALED && !IN0_IS_FLOAT
@@ -18,7 +19,8 @@ INLINE void STEP(VEC(OUT)* out, const VEC(IN0)* in
 #if OUT_IS_FLOAT
     out[c] = CONVERT(OUT, value);
 #elif OUT_MAX > 65535
-    out[c] = JOIN(JOIN(convert_, VEC(int)), _sat)(value == value ? (ROUND_AWAY ? round(value) : rint(value)) : SPLAT(WORK, 0));
+    out[c] = JOIN(JOIN(convert_, VEC(int)),
+                  _sat)(value == value ? (ROUND_AWAY ? round(value) : rint(value)) : SPLAT(WORK, 0));
 #else
     value = value == value ? value : SPLAT(WORK, 0);
     value = CLAMP(value, SPLAT(WORK, OUT_MIN), SPLAT(WORK, OUT_MAX));

@@ -10,28 +10,30 @@
 #define STORE_CANVAS STORE
 #endif
 
-KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 coarser_size, OUTPUT(sums), OUTPUT(totals)) {
-  FOR_EACH_SPAN(x, y, size) {
+KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 coarser_size, OUTPUT(sums),
+                  OUTPUT(totals)) {
+  FOR_EACH_SPAN (x, y, size) {
     VEC(WEIGHT) weight = LOAD_ALIGNED(WEIGHT, (global const WEIGHT*)ROW(weights, y) + x);
-    if (x + LANES > size.x) weight = CONVERT(WEIGHT, LANE_NUMBERS) < (WEIGHT)(size.x - x) ? weight : SPLAT(WEIGHT, 0);
+    if (x + LANES > size.x)
+      weight = CONVERT(WEIGHT, LANE_NUMBERS) < (WEIGHT)(size.x - x) ? weight : SPLAT(WEIGHT, 0);
     if (!ANY(weight != (WEIGHT)0)) continue;
 
     // All loads come before the first store, which might overlap them for all that the compiler knows.
     const VEC(WEIGHT) total = LOAD_CANVAS(WEIGHT, (global WEIGHT*)ROW(totals, y) + x) + weight;
     VEC(BAND) before[CHANNELS];
     VEC(BAND) bands[CHANNELS];
-    FOR_EACH_CHANNEL(c, CHANNELS) {
+    FOR_EACH_CHANNEL (c, CHANNELS) {
       before[c] = LOAD_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x);
       bands[c] = CONVERT(BAND, LOAD_ALIGNED(SAMPLE, (global const SAMPLE*)PLANE_ROW(level, c, y) + x));
     }
     if (coarser_size.x > 0) {
-      FOR_EACH_CHANNEL(c, CHANNELS) {
+      FOR_EACH_CHANNEL (c, CHANNELS) {
         const VEC(SUM) blurred = expanded(PASS(coarser), coarser_size, c, x, y);
         // Differences of bytes need no saturation.
         bands[c] = sizeof(SAMPLE) == 1 ? bands[c] - CONVERT(BAND, blurred) : SUBTRACT(bands[c], blurred);
       }
     }
-    FOR_EACH_CHANNEL(c, CHANNELS) {
+    FOR_EACH_CHANNEL (c, CHANNELS) {
       STORE_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x, before[c] + WEIGH(bands[c], weight));
     }
     STORE_CANVAS(WEIGHT, (global WEIGHT*)ROW(totals, y) + x, total);

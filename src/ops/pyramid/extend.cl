@@ -9,21 +9,25 @@ INLINE VEC(uchar) load_mask_or_zero(INPUT(mask), int2 size, int x, int y) {
     return values[0];
   }
   uchar gathered[LANES];
-  UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) gathered[i] = x + i >= 0 && x + i < size.x ? ROW(mask, y)[x + i] : 0;
+  UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) gathered[i] =
+      x + i >= 0 && x + i < size.x ? ROW(mask, y)[x + i] : 0;
   return JOIN(vload, LANES)(0, gathered);
 }
 
-KERNEL extend(INPUT(image), INPUT(mask), int2 image_size, int2 corner, int2 size, OUTPUT(planes), OUTPUT(weights)) {
-  FOR_EACH_SPAN(x, y, size) {
+KERNEL extend(INPUT(image), INPUT(mask), int2 image_size, int2 corner, int2 size, OUTPUT(planes),
+              OUTPUT(weights)) {
+  FOR_EACH_SPAN (x, y, size) {
     VEC(PIXEL) pixels[CHANNELS];
     load_mirrored(PASS(image), image_size, x - corner.x, y - corner.y, pixels);
-    VEC(WEIGHT) weight = CONVERT(WEIGHT, load_mask_or_zero(PASS(mask), image_size, x - corner.x, y - corner.y));
+    VEC(WEIGHT)
+    weight = CONVERT(WEIGHT, load_mask_or_zero(PASS(mask), image_size, x - corner.x, y - corner.y));
 #if WEIGHT_IS_FLOAT
     weight *= 0x1.010102p-8f;  // 1/255
 #else
     weight = weight > (short)0 ? weight + (short)1 : weight;
 #endif
-    FOR_EACH_CHANNEL(c, CHANNELS) STORE_ALIGNED(PIXEL, (global PIXEL*)PLANE_ROW(planes, c, y) + x, pixels[c]);
+    FOR_EACH_CHANNEL (c, CHANNELS)
+      STORE_ALIGNED(PIXEL, (global PIXEL*)PLANE_ROW(planes, c, y) + x, pixels[c]);
     STORE_ALIGNED(WEIGHT, (global WEIGHT*)ROW(weights, y) + x, weight);
   }
 }

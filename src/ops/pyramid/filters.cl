@@ -7,7 +7,8 @@
 #define WITHOUT_FIRST(v) (v).s12345678, (v).s9abc, (v).sde, (v).sf
 #define HALF_WITHOUT_LAST(v) (v).s0123, (v).s45, (v).s6
 #define HALF_WITHOUT_FIRST(v) (v).s1234, (v).s56, (v).s7
-#define WEAVE(a, b) a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7
+#define WEAVE(a, b) \
+  a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7
 #else
 #define HALF(T) JOIN(T, 2)
 #define WITHOUT_LAST(v) (v).s01, (v).s2
@@ -68,14 +69,16 @@ INLINE VEC(SUM) filter_along(Window window, int x, int width) {
   return c * (SUM)6 + ((b + d) * (SUM)4 + (a + e));
 }
 
-#define FILTER_DOWN(rows, part) \
-  (((rows[1] part + rows[3] part) + rows[2] part) * (SUM)4 + ((rows[0] part + rows[4] part) + (rows[2] part + rows[2] part)))
+#define FILTER_DOWN(rows, part)                              \
+  (((rows[1] part + rows[3] part) + rows[2] part) * (SUM)4 + \
+   ((rows[0] part + rows[4] part) + (rows[2] part + rows[2] part)))
 
 // A span of the next coarser level. `size` is that of `level`.
 INLINE VEC(SUM) reduced(INPUT(level), int2 size, int plane, int x, int y) {
   Window rows[5];
   UNROLL for (int i = 0; i < 5; ++i) {
-    rows[i] = load_window((global const SAMPLE*)PLANE_ROW(level, plane, mirror101(2 * y + i - 2, size.y)), x, size.x);
+    rows[i] = load_window((global const SAMPLE*)PLANE_ROW(level, plane, mirror101(2 * y + i - 2, size.y)), x,
+                          size.x);
   }
 #if SUM_IS_FLOAT
   VEC(SUM) filtered[5];
@@ -83,8 +86,9 @@ INLINE VEC(SUM) reduced(INPUT(level), int2 size, int plane, int x, int y) {
   return FILTER_DOWN(filtered, ) * (1.0f / 256);
 #else
   // Integers may be added in any order, and this one filters along one row instead of five.
-  const Window sums = {FILTER_DOWN(rows, .low), FILTER_DOWN(rows, .high), FILTER_DOWN(rows, .before_before),
-                       FILTER_DOWN(rows, .before), FILTER_DOWN(rows, .last), FILTER_DOWN(rows, .next)};
+  const Window sums = {FILTER_DOWN(rows, .low),           FILTER_DOWN(rows, .high),
+                       FILTER_DOWN(rows, .before_before), FILTER_DOWN(rows, .before),
+                       FILTER_DOWN(rows, .last),          FILTER_DOWN(rows, .next)};
   return (filter_along(sums, x, size.x) + (SUM)128) >> 8;
 #endif
 }

@@ -97,7 +97,8 @@ void accumulate(runtime::Device& device, const Surface& level, const std::option
   runtime::Program program = graph::start_program(device, "accumulate", spans);
   add_filters(program, spans, level.shape.type, level.shape.type);
   add_weighing(program, device, into);
-  const bool aligned = !spans.on_cpu() && into.sums.is_aligned(spans.lanes) && into.totals.is_aligned(spans.lanes);
+  const bool aligned =
+      !spans.on_cpu() && into.sums.is_aligned(spans.lanes) && into.totals.is_aligned(spans.lanes);
   program.define("CANVAS_ALIGNED", aligned ? 1 : 0);
   device.launch(program.add(kernels::accumulate), graph::span_grid(device, spans, level.shape),
                 runtime::Arguments(level, weights, size_of(level.shape), coarser_arguments(coarser, level),

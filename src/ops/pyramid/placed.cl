@@ -8,7 +8,7 @@ INLINE int mirror(int i, int n) {
 }
 
 // Outside the image, its mirror image.
-INLINE void load_mirrored(INPUT(image), int2 size, int x, int y, VEC(PIXEL)* pixels) {
+INLINE void load_mirrored(INPUT(image), int2 size, int x, int y, VEC(PIXEL) * pixels) {
   global const uchar* row = ROW(image, mirror(y, size.y));
   if (x >= 0 && x + LANES <= size.x) {
     load_pixels(row, x, pixels);
@@ -17,7 +17,7 @@ INLINE void load_mirrored(INPUT(image), int2 size, int x, int y, VEC(PIXEL)* pix
   PIXEL gathered[CHANNELS][LANES];
   UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) {
     global const PIXEL* pixel = (global const PIXEL*)row + mirror(x + i, size.x) * CHANNELS;
-    FOR_EACH_CHANNEL(c, CHANNELS) gathered[c][i] = pixel[c];
+    FOR_EACH_CHANNEL (c, CHANNELS) gathered[c][i] = pixel[c];
   }
-  FOR_EACH_CHANNEL(c, CHANNELS) pixels[c] = JOIN(vload, LANES)(0, gathered[c]);
+  FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = JOIN(vload, LANES)(0, gathered[c]);
 }

@@ -14,9 +14,11 @@
 // Vectors have no integer division, and the quotient of floats truncates to the same: 256 * sum is
 // below 2^24, so rounding never reaches the next whole number.
 #define QUOTIENT(a, b) (CORRECT_DIVISION ? CONVERT(int, NOT_ZERO(a) / CONVERT(float, b)) : (a) / (b))
-#define NORMALISE_short_short(sums, weights) \
-  CONVERT(short, QUOTIENT(CONVERT(int, sums) * 256, CONVERT(int, weights) + 1 == 0 ? SPLAT(int, 1) : CONVERT(int, weights) + 1))
-#define NORMALISE_short_float(sums, weights) CONVERT(short, CONVERT(int, NOT_ZERO(sums) / ((weights) + 1e-5f)))
+#define NORMALISE_short_short(sums, weights)        \
+  CONVERT(short, QUOTIENT(CONVERT(int, sums) * 256, \
+                          CONVERT(int, weights) + 1 == 0 ? SPLAT(int, 1) : CONVERT(int, weights) + 1))
+#define NORMALISE_short_float(sums, weights) \
+  CONVERT(short, CONVERT(int, NOT_ZERO(sums) / ((weights) + 1e-5f)))
 #define NORMALISE_float_float(sums, weights) ((weights) > 0.0f ? (sums) / (weights) : SPLAT(float, 0))
 #define NORMALISE JOIN(JOIN(NORMALISE_, BAND), JOIN(_, WEIGHT))
 

@@ -14,4 +14,5 @@
 #endif
 
 // Taps: the first input of each output, the weights, and how many each output has.
-#define TAPS(name) global const int *restrict name##_first, global const short *restrict name##_weights, int name##_taps
+#define TAPS(name) \
+  global const int* restrict name##_first, global const short* restrict name##_weights, int name##_taps

@@ -86,7 +86,8 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
-    return Plan{order, tiling, tiling ? send_by_tap(device, across) : send_in_blocks(device, across), send_in_pairs(device, down)};
+    return Plan{order, tiling, tiling ? send_by_tap(device, across) : send_in_blocks(device, across),
+                send_in_pairs(device, down)};
   });
 }
 

@@ -26,11 +26,13 @@ INLINE int8 add_pairs(int8 a, int8 b) {
 }
 
 // Eight outputs of the horizontal pass. For each 8 taps the weights hold outputs 0 and 4, then 1 and 5...
-INLINE int8 weigh_eight(global const short* row, global const int* first, global const short* weights, int taps) {
+INLINE int8 weigh_eight(global const short* row, global const int* first, global const short* weights,
+                        int taps) {
   int8 sums[4] = {0, 0, 0, 0};
   _Pragma("nounroll") for (int t = 0; t < taps; t += 8, weights += 64, row += 8) {
     UNROLL for (int i = 0; i < 4; ++i) {
-      const short16 samples = (short16)(LOAD_N(short, 8, row + first[i]), LOAD_N(short, 8, row + first[i + 4]));
+      const short16 samples =
+          (short16)(LOAD_N(short, 8, row + first[i]), LOAD_N(short, 8, row + first[i + 4]));
       sums[i] += multiply_pairs(samples, LOAD(short, weights + 16 * i));
     }
   }
@@ -45,8 +47,12 @@ INLINE int16 weigh_columns(global const short* row, TAPS(x), int x) {
 // Two taps of the vertical pass. `sums` holds columns 0-3 and 8-11, then 4-7 and 12-15.
 INLINE void add_rows(int8* sums, short16 a, short16 b, global const short* two_weights) {
   const short16 weights = as_short16((int8)(*(global const int*)two_weights));
-  sums[0] += multiply_pairs((short16)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s8, b.s8, a.s9, b.s9, a.sa, b.sa, a.sb, b.sb), weights);
-  sums[1] += multiply_pairs((short16)(a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7, a.sc, b.sc, a.sd, b.sd, a.se, b.se, a.sf, b.sf), weights);
+  sums[0] += multiply_pairs((short16)(a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s8, b.s8, a.s9, b.s9,
+                                      a.sa, b.sa, a.sb, b.sb),
+                            weights);
+  sums[1] += multiply_pairs((short16)(a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7, a.sc, b.sc, a.sd, b.sd,
+                                      a.se, b.se, a.sf, b.sf),
+                            weights);
 }
 
 INLINE int16 in_order(const int8* sums) {
@@ -61,8 +67,8 @@ INLINE short16 end_first_pass(int16 sums) {
 #define BATCH 4
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch, int scratch_rows,
-              int scratch_width, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
+              int scratch_rows, int scratch_width, SINK_PARAMETERS) {
   global short* planes = scratch + get_global_id(0) * scratch_rows * scratch_width;
   global short* between = planes + CHANNELS * scratch_width;
   const int end = strip_start(get_global_id(0) + 1, size.y);
@@ -76,29 +82,32 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
     for (next_row = max(next_row, top); next_row < top + y_taps; ++next_row) {
       for (int x = 0; x < image_size.x; x += LANES) {
         load_pixels(ROW(image, min(next_row, image_size.y - 1)), x, pixels);
-        FOR_EACH_CHANNEL(c, CHANNELS) STORE(short, planes + c * scratch_width + x, TO_SHORT(pixels[c]));
+        FOR_EACH_CHANNEL (c, CHANNELS) STORE(short, planes + c * scratch_width + x, TO_SHORT(pixels[c]));
       }
       for (int c = 0; c < CHANNELS; ++c) {
         global short* to = between + (next_row % y_taps * CHANNELS + c) * scratch_width;
         for (int x = 0; x < size.x; x += LANES) {
-          STORE(short, to + x, end_first_pass(FIRST_START + weigh_columns(planes + c * scratch_width, x_first, x_weights, x_taps, x)));
+          STORE(short, to + x,
+                end_first_pass(FIRST_START +
+                               weigh_columns(planes + c * scratch_width, x_first, x_weights, x_taps, x)));
         }
       }
     }
     const int top_slot = top % y_taps;
     for (int x = 0; x < size.x; x += LANES) {
       int8 sums[CHANNELS][2];
-      FOR_EACH_CHANNEL(c, CHANNELS) sums[c][0] = sums[c][1] = UNBIAS;
+      FOR_EACH_CHANNEL (c, CHANNELS) sums[c][0] = sums[c][1] = UNBIAS;
       _Pragma("nounroll") for (int t = 0, slot = top_slot; t < y_taps; t += 2) {
         global const short* upper = between + slot * CHANNELS * scratch_width + x;
         slot = slot + 1 == y_taps ? 0 : slot + 1;
         global const short* lower = between + slot * CHANNELS * scratch_width + x;
         slot = slot + 1 == y_taps ? 0 : slot + 1;
-        FOR_EACH_CHANNEL(c, CHANNELS) {
-          add_rows(sums[c], LOAD(short, upper + c * scratch_width), LOAD(short, lower + c * scratch_width), weights + t);
+        FOR_EACH_CHANNEL (c, CHANNELS) {
+          add_rows(sums[c], LOAD(short, upper + c * scratch_width), LOAD(short, lower + c * scratch_width),
+                   weights + t);
         }
       }
-      FOR_EACH_CHANNEL(c, CHANNELS) pixels[c] = CONVERT(SAMPLE, END_SECOND_PASS(in_order(sums[c])));
+      FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = CONVERT(SAMPLE, END_SECOND_PASS(in_order(sums[c])));
       emit(SINK_ARGUMENTS, x, y, pixels);
     }
 #else
@@ -107,9 +116,11 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
       UNROLL for (int k = 0; k < BATCH; ++k) sums[k][0] = sums[k][1] = FIRST_START;
       _Pragma("nounroll") for (int t = 0; t < y_taps; t += 2) {
         global const SAMPLE* upper = (global const SAMPLE*)ROW(image, top + t) + at;
-        global const SAMPLE* lower = (global const SAMPLE*)ROW(image, MIN(top + t + 1, image_size.y - 1)) + at;
+        global const SAMPLE* lower =
+            (global const SAMPLE*)ROW(image, MIN(top + t + 1, image_size.y - 1)) + at;
         UNROLL for (int k = 0; k < BATCH; ++k) {
-          add_rows(sums[k], TO_SHORT(LOAD(SAMPLE, upper + k * LANES)), TO_SHORT(LOAD(SAMPLE, lower + k * LANES)), weights + t);
+          add_rows(sums[k], TO_SHORT(LOAD(SAMPLE, upper + k * LANES)),
+                   TO_SHORT(LOAD(SAMPLE, lower + k * LANES)), weights + t);
         }
       }
       UNROLL for (int k = 0; k < BATCH; ++k) {
@@ -119,10 +130,10 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
     for (int x = 0; CHANNELS > 1 && x < image_size.x; x += LANES) {
       short16 channels[CHANNELS];
       load_between((global const uchar*)between, x, channels);
-      FOR_EACH_CHANNEL(c, CHANNELS) STORE(short, planes + c * scratch_width + x, channels[c]);
+      FOR_EACH_CHANNEL (c, CHANNELS) STORE(short, planes + c * scratch_width + x, channels[c]);
     }
     for (int x = 0; x < size.x; x += LANES) {
-      FOR_EACH_CHANNEL(c, CHANNELS) {
+      FOR_EACH_CHANNEL (c, CHANNELS) {
         const int16 sums = UNBIAS + weigh_columns(planes + c * scratch_width, x_first, x_weights, x_taps, x);
         pixels[c] = CONVERT(SAMPLE, END_SECOND_PASS(sums));
       }

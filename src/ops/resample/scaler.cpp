@@ -40,7 +40,8 @@ void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& imag
                                divide_up<std::size_t>(sink.shape().height, tile[1]),
                            static_cast<std::size_t>(device.limits().group_size)};
   device.launch(program, grid,
-                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), graph::size_of(image.shape), tile, sink));
+                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
+                                   graph::size_of(image.shape), tile, sink));
 }
 
 void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {

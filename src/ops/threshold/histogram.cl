@@ -14,13 +14,15 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
     global const uchar* row = ROW(image, y);
     int at = 0;
     for (; at + 16 * CHANNELS <= row_bytes; at += 16 * CHANNELS) {
-      UNROLL for (int i = 0; i < 16 * CHANNELS; ++i) ++tables[i % (CHANNELS * TABLES) * TABLE_SIZE + (size_t)row[at + i]];
+      UNROLL for (int i = 0; i < 16 * CHANNELS;
+                  ++i)++ tables[i % (CHANNELS * TABLES) * TABLE_SIZE + (size_t)row[at + i]];
     }
     for (; at < row_bytes; ++at) ++tables[at % CHANNELS * TABLE_SIZE + row[at]];
   }
   for (int bin = 0; bin < CHANNELS * 256; ++bin) {
     uint sum = 0;
-    UNROLL for (int table = 0; table < TABLES; ++table) sum += tables[(table * CHANNELS + bin / 256) * TABLE_SIZE + bin % 256];
+    UNROLL for (int table = 0; table < TABLES; ++table) sum +=
+        tables[(table * CHANNELS + bin / 256) * TABLE_SIZE + bin % 256];
     if (sum != 0) atomic_add(counts + bin, sum);
   }
 }
@@ -39,7 +41,8 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
 
   local uint* own = tables + item % TABLES;
   const uint spans = SPANS(size) * size.y;
-  for (uint first = get_group_id(0) * GROUP_SIZE * BATCH + item; first < spans; first += get_global_size(0) * BATCH) {
+  for (uint first = get_group_id(0) * GROUP_SIZE * BATCH + item; first < spans;
+       first += get_global_size(0) * BATCH) {
     uchar16 pixels[BATCH][CHANNELS];
     int inside[BATCH];
     UNROLL for (int k = 0; k < BATCH; ++k) {
@@ -50,8 +53,8 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
       inside[k] = first + k * GROUP_SIZE < spans ? size.x - x : 0;
     }
     UNROLL for (int k = 0; k < BATCH; ++k) {
-      FOR_EACH_CHANNEL(c, CHANNELS) {
-        #define COUNT(i) atomic_inc(own + (c * 256 + LANE(uchar, pixels[k][c], i)) * TABLES)
+      FOR_EACH_CHANNEL (c, CHANNELS) {
+#define COUNT(i) atomic_inc(own + (c * 256 + LANE(uchar, pixels[k][c], i)) * TABLES)
         if (inside[k] >= LANES) {
           UNROLL for (int i = 0; i < LANES; ++i) COUNT(i);
         } else {

@@ -1,0 +1,55 @@
+"""The command line, run as users run it, in a fresh folder for each test."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(autouse=True)
+def _in_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{ROOT / 'build'}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def pixkiln():
+    def run(arguments, status=0, **environment):
+        done = subprocess.run(
+            ["pixkiln", *shlex.split(arguments)],
+            capture_output=True,
+            text=True,
+            env=os.environ | environment,
+            timeout=120,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def shell():
+    def run(command):
+        return subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command], check=True, stdout=subprocess.PIPE
+        ).stdout
+
+    return run
+
+
+@pytest.fixture
+def _page(shell):
+    shell(
+        "convert -size 401x121 xc:white -font DejaVu-Sans -pointsize 32 -annotate +20+50 "
+        "'Sphinx of black quartz\\njudge my vow 12345' -depth 8 -units PixelsPerInch -density 300 page.png"
+    )

@@ -1,0 +1,116 @@
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+FFMPEG = "ffmpeg -v error -y -filter_threads 1"
+FRAME = b"FRAME\n" + bytes(range(96))
+
+
+@pytest.fixture
+def _clip(shell):
+    shell(f"{FFMPEG} -f lavfi -i testsrc2=s=320x180:d=0.4 -pix_fmt yuv420p clip.y4m")
+
+
+def header(path):
+    return Path(path).read_bytes().split(b"\n")[0].decode()
+
+
+@pytest.mark.usefixtures("_clip")
+@pytest.mark.parametrize("name", ["point", "bilinear", "bicubic", "lanczos", "spline36"])
+def test_y4m_equals_zscale(pixkiln, shell, name):
+    pixkiln(f"video clip.y4m --size 214x98 --filter {name} -o out.yuv")
+    assert Path("out.yuv").read_bytes() == shell(
+        f"{FFMPEG} -i clip.y4m -vf zscale=214:98:f={name} -f rawvideo -"
+    )
+
+
+@pytest.mark.usefixtures("_clip")
+def test_raw_nv12_is_cropped_and_scaled_like_zscale(pixkiln, shell):
+    shell(f"{FFMPEG} -i clip.y4m -pix_fmt nv12 -f rawvideo clip.nv12")
+    pixkiln("video clip.nv12 --raw NV12:320X180@29.97 --crop 10:20:6:14 --width 450 -o out.y4m")
+    assert header("out.y4m") == "YUV4MPEG2 W450 H226 F30000:1001 Ip A0:0 C420mpeg2"
+    chain = "format=yuv420p,crop=300:150:6:10,zscale=450:226:f=lanczos"
+    expected = shell(f"{FFMPEG} -f rawvideo -pix_fmt nv12 -s 320x180 -i clip.nv12 -vf {chain} -f rawvideo -")
+    assert shell(f"{FFMPEG} -i out.y4m -f rawvideo -") == expected
+
+
+def test_odd_nv12_becomes_planar_and_back(pixkiln, shell):
+    shell(f"{FFMPEG} -f lavfi -i testsrc=s=321x241:d=0.12 -pix_fmt nv12 -f rawvideo odd.nv12")
+    pixkiln("video odd.nv12 --raw nv12:321x241 -o planar.yuv")
+    assert Path("planar.yuv").read_bytes() == shell(
+        f"{FFMPEG} -f rawvideo -pix_fmt nv12 -s 321x241 -i odd.nv12 " "-pix_fmt yuv420p -f rawvideo -"
+    )
+    pixkiln("video planar.yuv --raw i420:321x241 --format nv12 -o back.yuv")
+    assert Path("back.yuv").read_bytes() == Path("odd.nv12").read_bytes()
+
+
+@pytest.mark.usefixtures("_clip")
+def test_pipes_work_between_two_ffmpegs(shell):
+    piped = shell(
+        f"{FFMPEG} -i clip.y4m -f yuv4mpegpipe - | pixkiln video - --height 90 -o - | {FFMPEG} -i - -f rawvideo -"
+    )
+    assert piped == shell(f"{FFMPEG} -i clip.y4m -vf zscale=160:90:f=lanczos -f rawvideo -")
+
+
+def test_tags_and_the_displayed_shape_are_kept(pixkiln):
+    Path("in.y4m").write_bytes(b"YUV4MPEG2 W8 H8 F24000:1001 It A32:27 C420paldv XCOLORRANGE=FULL\n" + FRAME)
+    pixkiln("video in.y4m --size 16x8 -o out.y4m")
+    assert header("out.y4m") == "YUV4MPEG2 W16 H8 F24000:1001 It A16:27 C420paldv XCOLORRANGE=FULL"
+
+
+@pytest.mark.parametrize("start", [b"YUV4MPEG2 H8  W8 c420JPEG \r\n", b"YUV4MPEG2 W8 H8 F0:0 I? C420\n\n"])
+def test_a_header_may_be_written_in_other_ways(pixkiln, start):
+    Path("in.y4m").write_bytes(start + FRAME + FRAME.replace(b"FRAME", b"FRAME Ip", 1) + b"\n")
+    pixkiln("video in.y4m -o out.Y4M")
+    assert Path("out.Y4M").read_bytes() == b"YUV4MPEG2 W8 H8 F25:1 Ip A0:0 C420jpeg\n" + 2 * FRAME
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "status", "words"),
+    [
+        (b"YUV4MPEG2 W8 H8\n" + FRAME + FRAME[:50], "", 1, "inside frame 2"),
+        (bytes(100), "--raw nv12:8x8", 1, "inside frame 2"),
+        (b"YUV4MPEG2 W8 H8\n" + FRAME + b"JUNK\n", "", 1, "frame 2 does not start"),
+        (b"YUV4MPEG2 W8 H8 C444\n", "", 1, "C444"),
+        (b"YUV4MPEG2 W900000 H900000\n", "", 1, "limit"),
+        (bytes(96), "", 1, "--raw"),
+        (bytes(96), "--raw nv12:8", 2, "FORMAT:WxH"),
+        (bytes(96), "--raw nv12:8x8 --crop 1:0:0:0", 2, "even"),
+        (bytes(96), "--raw nv12:8x8 --format nv12", 2, "planar"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_nothing(pixkiln, content, flags, status, words):
+    Path("in").write_bytes(content)
+    assert words in pixkiln(f"video in {flags} -o out.y4m", status).stderr
+    assert os.listdir() == ["in"]
+
+
+def test_memory_does_not_grow_with_the_clip():
+    def peak_kilobytes(frames):
+        source = subprocess.Popen(
+            ["head", "-c", str(frames * 320 * 270), "/dev/zero"], stdout=subprocess.PIPE
+        )
+        command = ["pixkiln", "video", "-", "--raw", "nv12:320x180", "--width", "160", "-o", "-"]
+        job = subprocess.Popen(command, stdin=source.stdout, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(job.pid, 0)
+        assert (status, source.wait()) == (0, 0)
+        return usage.ru_maxrss
+
+    peak_kilobytes(1)  # The compiler's memory would hide any growth.
+    assert peak_kilobytes(10000) < peak_kilobytes(100) + 5000
+
+
+def test_ctrl_c_leaves_nothing():
+    job = subprocess.Popen(
+        ["pixkiln", "video", "-", "--raw", "nv12:64x64", "-o", "out.y4m"], stdin=subprocess.PIPE
+    )
+    # More than a pipe holds, so the job is under way once this returns.
+    job.stdin.write(bytes(6144 * 100))
+    job.stdin.flush()
+    job.send_signal(signal.SIGINT)
+    job.stdin.close()
+    assert job.wait(60) == -signal.SIGINT
+    assert os.listdir() == []
