@@ -18,18 +18,18 @@ std::size_t bytes_of(const Shape& shape) {
   return shape.row_bytes() * shape.height;
 }
 
-void require_equal(const Image& actual, const PixelView& expected) {
-  const std::string difference = reference::difference(Download(actual).pixels(), expected);
+void require_equal(const Image& actual, const PixelView& expected, double tolerance = 0) {
+  const std::string difference = reference::difference(Download(actual).pixels(), expected, tolerance);
   if (!difference.empty())
     throw DeviceError("the benchmark's result is wrong, so it was not timed: " + difference);
 }
 
 Workload image_workload(const Context& context, const HostImage& input, const ImageFunction& operation,
-                        const HostImage& expected) {
+                        const HostImage& expected, double tolerance = 0) {
   std::vector<Image> inputs;
   while (inputs.size() * bytes_of(input.shape()) < rotated_bytes)
     inputs.push_back(upload(input.view(), context));
-  require_equal(operation(inputs[0]), expected.view());
+  require_equal(operation(inputs[0]), expected.view(), tolerance);
   return {[=](std::size_t call) { operation(inputs[call % inputs.size()]).evaluate(); },
           bytes_of(input.shape()) + bytes_of(expected.shape())};
 }
@@ -37,6 +37,37 @@ Workload image_workload(const Context& context, const HostImage& input, const Im
 Workload copy_case(const Context& context) {
   const HostImage input = reference::noise({16384, 16384}, 1);
   return image_workload(context, input, copy, input);
+}
+
+// The inputs keep the results below 8, where 3 ulp are less than the tolerance.
+Workload function_case(const Context& context, Image (*function)(const Image&), double (*exact)(double)) {
+  const HostImage noise = reference::noise(array_shape, 1);
+  const HostImage input =
+      reference::paint(array_shape, [&](int x, int y, int) { return 0.01 + 2 * noise.row<float>(y)[x]; });
+  return image_workload(
+      context, input, function,
+      reference::paint(array_shape, [&](int x, int y, int) { return exact(input.row<float>(y)[x]); }),
+      1.5e-6);
+}
+
+Workload exp_case(const Context& context) {
+  return function_case(context, exp, [](double value) { return std::exp(value); });
+}
+
+Workload log_case(const Context& context) {
+  return function_case(context, log, [](double value) { return std::log(value); });
+}
+
+Workload chain_case(const Context& context) {
+  const HostImage input = reference::noise({array_shape.width, array_shape.height}, 1);
+  const auto chain = [](const Image& image) {
+    return convert(exp(0.45 * log(convert(image, {.to = Sample::f32}) / 255 + 0.01)) * 255 - 3,
+                   {.to = Sample::u8});
+  };
+  const std::array<std::uint8_t, 256> table = chain_table();
+  return image_workload(context, input, chain, reference::paint(input.shape(), [&](int x, int y, int) {
+                          return table.at(input.row(y)[x]);
+                        }));
 }
 
 Workload histogram_case(const Context& context) {
@@ -149,6 +180,9 @@ Workload blend_case(const Context& context) {
 
 const std::vector<Case> all_cases{
     {"copy", "256 MiB, by a kernel", copy_case},
+    {"exp", "8192x8192 f32", exp_case},
+    {"log", "8192x8192 f32", log_case},
+    {"chain", "8192x8192 u8: exp(0.45 * log(v/255 + 0.01)) * 255 - 3", chain_case},
     {"histogram", "4960x7016 grey", histogram_case},
     {"threshold", "4960x7016 grey to bits", threshold_case},
     {"otsu", "histogram, host step and threshold", otsu_case},

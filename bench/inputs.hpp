@@ -1,9 +1,24 @@
 // The sizes of the standard workloads, for pixkiln and its peers.
 #pragma once
 
+#include <array>
+#include <cmath>
+
 #include "pixkiln/frame.hpp"
 
 namespace pixkiln::bench {
+
+constexpr Shape array_shape{8192, 8192, 1, Sample::f32};
+
+/// What the `chain` case makes of each byte.
+inline std::array<std::uint8_t, 256> chain_table() {
+  std::array<std::uint8_t, 256> table{};
+  for (int value = 0; value < 256; ++value) {
+    table.at(value) =
+        static_cast<std::uint8_t>(std::lround(std::exp(0.45 * std::log(value / 255.0 + 0.01)) * 255 - 3));
+  }
+  return table;
+}
 
 /// A4 at 600 dpi.
 constexpr Shape page_shape{4960, 7016};

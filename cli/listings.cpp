@@ -40,13 +40,15 @@ Json describe(const PlatformInfo& platform, int default_index) {
 }
 
 bool has_range(const Parameter& parameter) {
-  return parameter.kind != Parameter::Kind::choice && parameter.maximum < std::numeric_limits<double>::max();
+  return parameter.minimum < parameter.maximum && parameter.maximum < std::numeric_limits<int>::max();
 }
 
 Json describe(const Parameter& parameter) {
   Json entry{{"name", parameter.name}, {"help", parameter.help}};
   if (parameter.kind == Parameter::Kind::choice) {
     entry.update({{"type", "choice"}, {"default", parameter.default_value}, {"choices", parameter.choices}});
+  } else if (parameter.kind == Parameter::Kind::text) {
+    entry.update({{"type", "text"}, {"default", parameter.default_value}});
   } else {
     entry.update({{"type", parameter.kind == Parameter::Kind::integer ? "integer" : "number"},
                   {"default", Json::parse(parameter.default_value)}});
@@ -56,7 +58,7 @@ Json describe(const Parameter& parameter) {
 }
 
 void print(const Operation& operation) {
-  fmt::print("{:<14}{}\n", operation.name, operation.help);
+  fmt::print("{:<15}{}\n", operation.name, operation.help);
   for (const Parameter& parameter : operation.parameters) {
     std::string values = fmt::format("{}", fmt::join(parameter.choices, "|"));
     if (has_range(parameter)) values = fmt::format("{} to {}", parameter.minimum, parameter.maximum);

@@ -36,7 +36,7 @@ CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const 
       ->group(group);
   command
       ->add_flag("--verbose", call.common.verbose,
-                 "Show the device, why it was chosen, and the time per stage")
+                 "Show the device, why it was chosen, the launches, and the time per stage")
       ->group(group);
   command->add_flag("--quiet", call.common.quiet, "Show errors only")->group(group);
   command->add_flag("--no-cache", call.common.no_cache, "Neither read nor write compiled kernels on disk")
@@ -65,6 +65,8 @@ void add_run(CLI::App& app, Call& call) {
   command->add_option("IN", call.input, "TIFF, PNG, JPEG or PNM")->required();
   command->add_option("OP", call.words, "NAME or NAME:key=value,...; see `pixkiln ops`");
   command->add_option("-o,--output", call.output, ".tif, .png, .jpg, .pbm, .pgm or .ppm")->required();
+  command->add_flag("--show-source", call.common.show_source,
+                    "Print the OpenCL source of each launch to standard error");
   command->callback([&] {
     std::vector<ImageFunction> steps(call.words.size());
     std::transform(call.words.begin(), call.words.end(), steps.begin(), parse_operation);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <mutex>
 
 #include "base/stopwatch.hpp"
 #include "pixkiln/error.hpp"
@@ -49,8 +51,33 @@ class ProgressLine {
   double shown_at_ = 0;
 };
 
+// Alike launches are counted, since a clip has the same few for every frame.
+class LaunchLog {
+ public:
+  explicit LaunchLog(bool with_source) : with_source_(with_source) {}
+
+  void add(const Launch& launch) {
+    const std::scoped_lock lock(mutex_);
+    auto known = std::find_if(counts_.begin(), counts_.end(),
+                              [&](const auto& entry) { return entry.first == launch.summary; });
+    if (known == counts_.end()) {
+      if (with_source_) fmt::print(stderr, "// {}\n{}", launch.summary, launch.source());
+      known = counts_.emplace(known, launch.summary, 0);
+    }
+    ++known->second;
+  }
+
+  void print() const {
+    for (const auto& [summary, count] : counts_) fmt::print(stderr, "launch {} x {}\n", count, summary);
+  }
+
+ private:
+  bool with_source_;
+  std::mutex mutex_;
+  std::vector<std::pair<std::string, std::int64_t>> counts_;
+};
+
 void print_times(const Context& context, const JobReport& report, std::string_view items, double seconds) {
-  print_device(context);
   const Statistics totals = context.statistics();
   fmt::print(stderr, "kernels: {} compiled and {} from the cache in {:.3f} s; {} launches\n",
              totals.programs_compiled, totals.programs_loaded, totals.program_seconds, totals.launches);
@@ -69,7 +96,11 @@ void print_device(const Context& context) {
 int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   const Stopwatch stopwatch;
   catch_signals();
-  const Context context = Context::open_in_background(flags.context_options());
+  LaunchLog launches(flags.show_source);
+  ContextOptions options = flags.context_options();
+  if (flags.verbose || flags.show_source)
+    options.on_launch = [&](const Launch& launch) { launches.add(launch); };
+  const Context context = Context::open_in_background(options);
   JobReport report;
   try {
     ProgressLine line(items);
@@ -84,7 +115,11 @@ int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
     throw;
   }
   for (const std::string& failure : report.failures) fmt::print(stderr, "pixkiln: {}\n", failure);
-  if (flags.verbose) print_times(context, report, items, stopwatch.seconds());
+  if (flags.verbose) {
+    print_device(context);
+    launches.print();
+    print_times(context, report, items, stopwatch.seconds());
+  }
   return report.failures.empty() ? 0 : exit_failed;
 }
 

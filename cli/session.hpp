@@ -16,6 +16,7 @@ struct CommonFlags {
   bool verbose = false;
   bool quiet = false;
   bool no_cache = false;
+  bool show_source = false;
 
   [[nodiscard]] ContextOptions context_options() const { return {.device = device, .disk_cache = !no_cache}; }
 };

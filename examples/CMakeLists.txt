@@ -1,2 +1,12 @@
 add_executable(make_samples make_samples.cpp)
 target_link_libraries(make_samples PRIVATE pixkiln)
+
+add_executable(opencl_host opencl_host.cpp)
+target_link_libraries(opencl_host PRIVATE pixkiln OpenCL::OpenCL)
+
+if(PIXKILN_PEER_TESTS)
+  foreach(example opencv_mat leptonica_pix)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE pixkiln pixkiln_peers)
+  endforeach()
+endif()

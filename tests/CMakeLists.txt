@@ -20,7 +20,7 @@ if(PIXKILN_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
   list(FILTER sources EXCLUDE REGEX "/peers/[^/]*$")
   add_executable(pixkiln_tests ${sources})
-  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck)
+  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
 endif()
 
 if(PIXKILN_PEER_TESTS)

@@ -37,9 +37,17 @@ class DeviceTest : public testing::TestWithParam<Schedule> {
 std::string schedule_name(const testing::TestParamInfo<Schedule>& info);
 
 #define IN_BOTH_SCHEDULES(suite)                                                   \
-  using suite = ::pixkiln::test::DeviceTest;                                       \
+  using suite = DeviceTest; /* NOLINT(bugprone-macro-parentheses) */               \
   INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Schedule::cpu, Schedule::gpu), \
                            ::pixkiln::test::schedule_name)
+
+inline constexpr std::array number_types{Sample::u8,  Sample::i8,  Sample::u16, Sample::i16,
+                                         Sample::i32, Sample::f32, Sample::f64};
+
+inline HostImage row_of(Sample type, const std::vector<double>& values) {
+  return reference::paint({static_cast<int>(values.size()), 1, 1, type},
+                          [&](int x, int, int) { return values[x]; });
+}
 
 testing::AssertionResult same(const PixelView& actual, const PixelView& expected, double tolerance = 0);
 testing::AssertionResult same(const Image& actual, const HostImage& expected, double tolerance = 0);

@@ -12,7 +12,7 @@
 namespace pixkiln {
 
 struct Parameter {
-  enum class Kind { integer, number, choice };
+  enum class Kind { integer, number, choice, text };
 
   std::string name;
   std::string help;
@@ -40,7 +40,7 @@ struct Operation {
 const std::vector<Operation>& operations();
 /// Throws ArgumentError if there is none of that name.
 const Operation& find_operation(std::string_view name);
-/// Reads `NAME` or `NAME:key=value,key=value`.
+/// Reads `NAME` or `NAME:key=value,key=value`. A comma between parentheses belongs to its value.
 ImageFunction parse_operation(std::string_view text);
 
 }  // namespace pixkiln

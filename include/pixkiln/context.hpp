@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -22,12 +23,21 @@ enum class Schedule {
   cpu,
 };
 
+struct Launch {
+  /// One line: the kernel and, where it has any, the operations fused into it and their result.
+  std::string summary;
+  /// The whole program. Valid during the call that is given this.
+  std::function<std::string()> source;
+};
+
 struct ContextOptions {
   /// As for choose_device().
   std::string device{};
   Schedule schedule = Schedule::automatic;
   /// Keep compiled kernels in `PIXKILN_CACHE_DIR`, else `$XDG_CACHE_HOME/pixkiln`, else `~/.cache/pixkiln`.
   bool disk_cache = true;
+  /// Told of each launch, on the thread that makes it. It must not use the context.
+  std::function<void(const Launch&)> on_launch{};
 };
 
 /// Totals since a context was opened.

@@ -14,6 +14,7 @@ std::string_view name(DeviceType type);
 
 struct DeviceInfo {
   /// Counts over all platforms. The loader decides the order, so store names rather than this.
+  /// It is -1 in an adopted context.
   int index = 0;
   std::string name{};
   DeviceType type = DeviceType::cpu;

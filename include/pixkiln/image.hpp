@@ -48,6 +48,18 @@ Image upload(const PixelView& pixels, const Context& context = Context::standard
 /// Takes the pixels over. A device that shares the host's memory uses them where they are.
 Image upload(HostImage pixels, const Context& context = Context::standard());
 
+/// Uses the pixels where they are if the device shares the host's memory, and else copies them. Leave them
+/// as they are until all that you make of the image has been downloaded, or evaluated and finished.
+Image wrap(const PixelView& pixels, const Context& context = Context::standard());
+
+struct ExplainOptions {
+  /// Each launch's whole program after its line.
+  bool source = false;
+};
+
+/// A line for each launch that evaluating the image would take. Nothing is compiled or computed.
+std::string explain(const Image& image, const ExplainOptions& options = {});
+
 /// An image on its way to the host. Making one starts the work and the transfer, and returns at once.
 class Download {
  public:

@@ -1,7 +1,9 @@
-// All of pixkiln.
+// All of pixkiln but interop.hpp, which needs OpenCL's headers.
 #pragma once
 
+#include "pixkiln/arithmetic.hpp"
 #include "pixkiln/blend.hpp"
+#include "pixkiln/blur.hpp"
 #include "pixkiln/catalog.hpp"
 #include "pixkiln/context.hpp"
 #include "pixkiln/devices.hpp"
@@ -10,6 +12,8 @@
 #include "pixkiln/frame.hpp"
 #include "pixkiln/image.hpp"
 #include "pixkiln/jobs.hpp"
+#include "pixkiln/orientation.hpp"
+#include "pixkiln/own_code.hpp"
 #include "pixkiln/pixels.hpp"
 #include "pixkiln/point.hpp"
 #include "pixkiln/pyramid.hpp"

@@ -38,6 +38,15 @@ Image over_white(const Image& image);
 /// Adds an opaque alpha channel where there is none.
 Image with_alpha(const Image& image);
 
+/// RGB or RGBA in u8 as one channel of i32: Leptonica's `R << 24 | G << 16 | B << 8 | A`, with A 0 for RGB.
+Image pack_rgb(const Image& image);
+
+struct UnpackOptions {
+  int channels = 3;
+};
+
+Image unpack_rgb(const Image& image, const UnpackOptions& options = {});
+
 /// Each channel as an image.
 std::vector<Image> split(const Image& image);
 /// The channels of all the images in order, four at most. Sizes and types must agree.

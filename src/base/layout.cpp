@@ -18,6 +18,14 @@ std::size_t sample_bytes(Sample type) {
   return sizes.at(static_cast<std::size_t>(type));
 }
 
+std::size_t storage_unit(Sample type) {
+  return type == Sample::bit ? sizeof(std::uint32_t) : sample_bytes(type);
+}
+
+std::size_t extent(const Shape& shape, std::size_t stride) {
+  return stride * (shape.height - 1) + shape.row_bytes();
+}
+
 std::size_t pixel_bytes(const Shape& shape) {
   return sample_bytes(shape.type) * shape.channels;
 }

@@ -34,6 +34,10 @@ constexpr T round_up(T value, T unit) {
 
 /// 1 for `bit`, which a kernel holds as a byte.
 std::size_t sample_bytes(Sample type);
+/// What rows of this type are aligned to: a sample, or a word of bits.
+std::size_t storage_unit(Sample type);
+/// Bytes from the first pixel to the end of the last.
+std::size_t extent(const Shape& shape, std::size_t stride);
 std::size_t pixel_bytes(const Shape& shape);
 std::size_t padded_stride(const Shape& shape);
 

@@ -34,6 +34,13 @@ inline std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+/// As C has them.
+inline bool is_identifier(std::string_view text) {
+  const std::string lower = lowercase(text);
+  return !lower.empty() && lower[0] > '9' &&
+         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos;
+}
+
 /// Nothing unless the whole text is one number. No locale has a say.
 template <typename T>
 std::optional<T> parse_number(std::string_view text) {

@@ -7,20 +7,68 @@
 
 // Each NAME is declared by a function NAME_operation() beside its code.
 #define PIXKILN_OPERATIONS(X) \
+  X(abs)                      \
+  X(add)                      \
+  X(bitwise_and)              \
+  X(bitwise_not)              \
+  X(bitwise_or)               \
+  X(bitwise_xor)              \
+  X(box_blur)                 \
+  X(clamp)                    \
   X(convert)                  \
   X(crop)                     \
+  X(divide)                   \
   X(eight_bit)                \
+  X(equal)                    \
+  X(exp)                      \
+  X(expression)               \
+  X(flip)                     \
+  X(gaussian_blur)            \
+  X(greater)                  \
+  X(greater_equal)            \
   X(grey)                     \
   X(histogram)                \
+  X(less)                     \
+  X(less_equal)               \
+  X(log)                      \
+  X(max)                      \
+  X(min)                      \
+  X(multiply)                 \
+  X(negate)                   \
+  X(not_equal)                \
   X(otsu)                     \
   X(over_white)               \
+  X(pack_rgb)                 \
+  X(pow)                      \
   X(pyramid_down)             \
   X(pyramid_up)               \
+  X(reorder)                  \
   X(resize)                   \
+  X(sqrt)                     \
+  X(subtract)                 \
   X(threshold)                \
+  X(turn)                     \
+  X(unpack_rgb)               \
   X(with_alpha)
 
 namespace pixkiln {
+namespace {
+
+std::vector<std::string_view> split_settings(std::string_view text) {
+  std::vector<std::string_view> settings;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    if (text[at] != ',' || depth > 0) continue;
+    settings.push_back(text.substr(start, at - start));
+    start = at + 1;
+  }
+  settings.push_back(text.substr(start));
+  return settings;
+}
+
+}  // namespace
 
 #define PIXKILN_DECLARE(name) Operation name##_operation();
 PIXKILN_OPERATIONS(PIXKILN_DECLARE)
@@ -42,7 +90,7 @@ ImageFunction parse_operation(std::string_view text) {
   const Operation& operation = find_operation(text.substr(0, colon));
   Settings settings;
   for (const std::string_view setting :
-       split_text(colon == std::string_view::npos ? "" : text.substr(colon + 1), ',')) {
+       split_settings(colon == std::string_view::npos ? "" : text.substr(colon + 1))) {
     if (trim(setting).empty()) continue;
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) {

@@ -50,12 +50,15 @@ INLINE void load_words(global const uchar* from, uint* words, int count) {
     load_words(from, words, sizeof(WORDS) / 4);                                                            \
     return from_words_##T(words);                                                                          \
   }                                                                                                        \
-  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) {                                           \
+  INLINE WORDS to_words_##T(VEC(T) span) {                                                                 \
     WORDS words = 0;                                                                                       \
     UNROLL for (int i = 0; i < LANES; ++i) {                                                               \
       LANE(uint, words, i * sizeof(T) / 4) |= (uint)LANE(UNSIGNED, span, i) << (i * sizeof(T) % 4 * 8);    \
     }                                                                                                      \
-    *(global WORDS*)to = words;                                                                            \
+    return words;                                                                                          \
+  }                                                                                                        \
+  INLINE void store_aligned_##T(global uchar* to, VEC(T) span) {                                           \
+    *(global WORDS*)to = to_words_##T(span);                                                               \
   }
 
 #if LANES == 4
@@ -82,10 +85,20 @@ DEFINE_WIDE_ACCESS(double)
 
 #endif
 
+// For a loader of a buffer without slack: near a row's end it takes pixel by pixel, and repeats the last.
+#define LOAD_TAIL_AND_RETURN(T, channels)                                                  \
+  if (x + LANES + 4 > width) {                                                             \
+    UNROLL for (int i = 0; i < LANES; ++i) {                                               \
+      FOR_EACH_CHANNEL (c, channels)                                                       \
+        LANE(T, out[c], i) = ((global const T*)row)[MIN(x + i, width - 1) * channels + c]; \
+    }                                                                                      \
+    return;                                                                                \
+  }
+
 // A kernel holds a bit as a byte, 0 or 1.
-INLINE VEC(uchar) load_bits(global const uchar* row, int x) {
+INLINE VEC(uchar) load_bits(global const uchar* row, int x, int width) {
   global const uint* words = (global const uint*)row + (x >> 5);
-  const uint leftmost = (uint)(upsample(words[0], words[1]) << (x & 31) >> 32);
+  const uint leftmost = (uint)(upsample(words[0], words[(x | 31) + 1 < width]) << (x & 31) >> 32);
   return CONVERT(uchar, (SPLAT(uint, leftmost) >> CONVERT(uint, 31 - LANE_NUMBERS)) & 1);
 }
 
@@ -95,7 +108,11 @@ INLINE uint pack_bits(uchar16 bits) {
   return __builtin_ia32_pmovmskb128(as_char16(as_ushort8(bits.sfedcba9876543210) << 7));
 #else
   // The product gathers a word's four bits in its top byte, first one highest.
+#if SCHEDULE_CPU
   const uint4 words = as_uint4(bits);
+#else
+  const uint4 words = to_words_uchar(bits);
+#endif
   const uint2 bytes = ((words.even << 4 | words.odd) * 0x08040201) >> 24;
   return bytes.s0 << 8 | bytes.s1;
 #endif

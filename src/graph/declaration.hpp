@@ -10,7 +10,7 @@
 
 namespace pixkiln::graph {
 
-/// Parameters of any type travel as doubles; a choice as the number of its enumerator.
+/// A number or a choice. Both travel as doubles, a choice as the number of its enumerator.
 struct Field {
   Parameter parameter;
   /// The enumerator of the first choice.
@@ -54,8 +54,16 @@ class Declaration {
                member);
   }
 
+  Declaration& text(std::string name, std::string Options::*member, std::string help) {
+    operation_.parameters.push_back(
+        {std::move(name), std::move(help), Parameter::Kind::text, Options{}.*member});
+    members_.push_back({[](const Options&) {},
+                        [member](Options& options, std::string_view typed) { options.*member = typed; }});
+    return *this;
+  }
+
   void check(const Options& options) const {
-    for (const Member& member : members_) member.field.check(operation_.name, member.get(options));
+    for (const Member& member : members_) member.check(options);
   }
 
   [[nodiscard]] Operation operation() const {
@@ -63,8 +71,7 @@ class Declaration {
     result.bind = [self = *this](const Settings& settings) -> ImageFunction {
       Options options{};
       for (const auto& [name, text] : settings) {
-        const Member& member = self.members_[find_parameter(self.operation_, name)];
-        member.set(options, member.field.parse(self.operation_.name, text));
+        self.members_[find_parameter(self.operation_, name)].parse(options, text);
       }
       return [options, function = self.function_](const Image& image) { return function(image, options); };
     };
@@ -73,9 +80,8 @@ class Declaration {
 
  private:
   struct Member {
-    Field field;
-    std::function<double(const Options&)> get;
-    std::function<void(Options&, double)> set;
+    std::function<void(const Options&)> check;
+    std::function<void(Options&, std::string_view)> parse;
   };
 
   template <typename T>
@@ -84,12 +90,13 @@ class Declaration {
     const auto get = [member](const Options& options) -> double {
       return static_cast<Number>(options.*member);
     };
-    const auto set = [member](Options& options, double value) {
-      options.*member = static_cast<T>(static_cast<Number>(value));
-    };
     field.parameter.default_value = field.print(get(Options{}));
     operation_.parameters.push_back(field.parameter);
-    members_.push_back({std::move(field), get, set});
+    members_.push_back(
+        {[=, name = operation_.name](const Options& options) { field.check(name, get(options)); },
+         [=, name = operation_.name](Options& options, std::string_view typed) {
+           options.*member = static_cast<T>(static_cast<Number>(field.parse(name, typed)));
+         }});
     return *this;
   }
 

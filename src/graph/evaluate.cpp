@@ -1,48 +1,11 @@
+// The order in which nodes are launched, for real or to explain it.
 #include <algorithm>
 
-#include "base/layout.hpp"
-#include "graph/pointwise.cl.hpp"
-#include "graph/sink.hpp"
+#include "graph/launch.hpp"
 
-namespace pixkiln::graph {
+namespace pixkiln {
+namespace graph {
 namespace {
-
-// A GPU work-item moves 16 bytes of the widest channel that is in memory.
-Spans pointwise_spans(const runtime::Device& device, const FusedGroup& group) {
-  const Sample stored = group.steps.back()->shape.type;
-  std::size_t widest = sample_bytes(stored);
-  for (const Node* load : group.loads) widest = std::max(widest, sample_bytes(load->shape.type));
-  return spans_for(device, stored == Sample::bit ? widest_span : static_cast<int>(16 / widest));
-}
-
-std::vector<Surface> input_surfaces(const Node& node) {
-  std::vector<Surface> surfaces;
-  surfaces.reserve(node.inputs.size());
-  for (const NodePtr& input : node.inputs) surfaces.push_back(*input->result);
-  return surfaces;
-}
-
-FusedGroup plan(Node& node) {
-  if (std::holds_alternative<Step>(node.work)) return fuse(node);
-  return {.steps = {}, .loads = {}, .producer = &node};
-}
-
-Surface run(Node& node, FusedGroup group) {
-  runtime::Device& device = *node.device;
-  if (const auto* task = std::get_if<Task>(&node.work)) return (*task)(device, input_surfaces(node));
-
-  Surface target = allocate(device, node.shape, node.packing);
-  if (const Node* first = group.producer) {
-    const auto& producer = std::get<Producer>(first->work);
-    producer.launch(device, input_surfaces(*first), Sink(target, producer.spans, std::move(group)));
-    return target;
-  }
-  const Spans spans = pointwise_spans(device, group);
-  const Sink sink(target, spans, std::move(group));
-  device.launch(sink.start_program(device, "pointwise").add(kernels::pointwise),
-                span_grid(device, spans, node.shape), runtime::Arguments(size_of(node.shape), sink));
-  return target;
-}
 
 // Puts on the stack whatever the group reads and that is not there yet.
 bool push_missing(const FusedGroup& group, std::vector<NodePtr>& stack) {
@@ -60,23 +23,55 @@ bool push_missing(const FusedGroup& group, std::vector<NodePtr>& stack) {
   return stack.size() > before;
 }
 
-}  // namespace
-
 // A stack instead of recursion, since a chain may be of any length.
-Surface evaluate(const Image& image) {
-  const std::scoped_lock lock(device_of(image).graph_mutex());
-  std::vector<NodePtr> stack{image.node()};
+template <typename Launched>
+void launch_all(const NodePtr& last, Launched launched) {
+  std::vector<NodePtr> stack{last};
   while (!stack.empty()) {
     const NodePtr node = stack.back();
     if (!node->result) {
-      FusedGroup group = plan(*node);
+      FusedGroup group = fuse(*node);
       if (push_missing(group, stack)) continue;
-      node->result = run(*node, std::move(group));
-      node->forget_inputs();
+      node->result = launch(*node, std::move(group));
+      launched(node);
     }
     stack.pop_back();
   }
+}
+
+// Takes back the results of a rehearsal, in which nothing was computed.
+struct Rehearsed {
+  std::vector<NodePtr> nodes;
+
+  ~Rehearsed() {
+    for (const NodePtr& node : nodes) node->result.reset();
+  }
+};
+
+}  // namespace
+
+Surface evaluate(const Image& image) {
+  const std::scoped_lock lock(device_of(image).graph_mutex());
+  launch_all(image.node(), [](const NodePtr& node) { node->forget_inputs(); });
   return *image.node()->result;
 }
 
-}  // namespace pixkiln::graph
+}  // namespace graph
+
+std::string explain(const Image& image, const ExplainOptions& options) {
+  const std::scoped_lock lock(graph::device_of(image).graph_mutex());
+  std::string text;
+  const runtime::Rehearsal rehearsal([&](const Launch& launch) {
+    text += launch.summary + '\n';
+    if (options.source) text += launch.source();
+  });
+  graph::Rehearsed rehearsed;
+  graph::launch_all(image.node(), [&](const graph::NodePtr& node) {
+    rehearsed.nodes.push_back(node);
+    // Only its layout matters, and a long chain would hold a buffer for every launch.
+    node->result->buffer.reset();
+  });
+  return text;
+}
+
+}  // namespace pixkiln

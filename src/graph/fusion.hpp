@@ -17,7 +17,11 @@ struct FusedGroup {
   Node* producer = nullptr;
 };
 
-/// The largest group that ends in `last`, a step, within what the device allows a kernel.
+/// The largest group that ends in `last`, within what the device allows a kernel. Any node but a step is
+/// alone in it, as its producer.
 FusedGroup fuse(Node& last);
+
+/// Whether the steps are a function of one byte, and dearer than looking it up.
+bool wants_table(const FusedGroup& group);
 
 }  // namespace pixkiln::graph

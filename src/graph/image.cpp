@@ -48,7 +48,7 @@ Download::Download(const Image& image) : shape_(image.shape()) {
   if (surface.shares_words || sparse) surface = graph::evaluate(graph::copy_of(image));
   stride_ = surface.stride;
   receiver_ = std::make_shared<runtime::Receiver>(image.node()->device, surface.buffer, surface.offset,
-                                                  stride_ * (shape_.height - 1) + shape_.row_bytes());
+                                                  extent(shape_, stride_));
 }
 
 PixelView Download::pixels() const {

@@ -7,15 +7,12 @@
 #include "pixkiln/error.hpp"
 
 namespace pixkiln::graph {
-namespace {
 
-void check_doubles(std::string_view operation, const runtime::Device& device, Sample type) {
+void require_support(std::string_view operation, const runtime::Device& device, Sample type) {
   if (type != Sample::f64 || device.choice().device.doubles) return;
-  throw DeviceError(
-      fmt::format("{}: {} has no f64; use f32 or another device", operation, device.choice().device.name));
+  throw DeviceError(fmt::format("{}: this needs f64, which {} lacks; work in f32, or use another device",
+                                operation, device.choice().device.name));
 }
-
-}  // namespace
 
 Node::~Node() {
   forget_inputs();
@@ -43,6 +40,7 @@ void Node::forget_inputs() {
 
 Image from_surface(runtime::DevicePtr device, Surface surface, Metadata metadata) {
   auto node = std::make_shared<Node>(std::move(device), surface.shape);
+  node->borrowed = surface.tight;
   node->result = std::move(surface);
   return {std::move(node), std::move(metadata)};
 }
@@ -52,9 +50,9 @@ Image make_image(std::string_view operation, const Shape& shape, Work work, cons
   check_shape(shape);
   auto node = std::make_shared<Node>(inputs.front().node()->device, shape);
   require_device(operation, *node->device, inputs);
-  check_doubles(operation, *node->device, shape.type);
+  require_support(operation, *node->device, shape.type);
   for (const Image& input : inputs) {
-    check_doubles(operation, *node->device, input.type());
+    require_support(operation, *node->device, input.type());
     if (std::holds_alternative<Step>(work) && size_of(input.shape()) != size_of(shape)) {
       throw ArgumentError(fmt::format("{}: the sizes differ: {} and {}", operation,
                                       to_string(inputs.front().shape()), to_string(input.shape())));
@@ -62,6 +60,8 @@ Image make_image(std::string_view operation, const Shape& shape, Work work, cons
     ++node->inputs.emplace_back(input.node())->consumers;
   }
   node->packing = packing;
+  node->operation = operation;
+  node->borrowed = std::holds_alternative<Task>(work) && inputs.front().node()->borrowed;
   node->work = std::move(work);
   return {std::move(node), inputs.front().metadata()};
 }
@@ -73,6 +73,14 @@ void require_device(std::string_view operation, const runtime::Device& device,
     throw ArgumentError(
         fmt::format("{}: the images are on different contexts; upload them to one", operation));
   }
+}
+
+Image with_slack(const Image& image) {
+  return image.node()->borrowed ? copy_of(image) : image;
+}
+
+Image in_whole_words(const Image& image) {
+  return evaluate(image).shares_words ? copy_of(image) : image;
 }
 
 Image copy_of(const Image& image, Packing packing) {

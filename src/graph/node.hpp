@@ -17,12 +17,17 @@ class Sink;
 struct Scalar {
   template <typename T>
   Scalar(std::string_view type_name, const T& its_value)
-      : type(type_name), size(sizeof(T)), value(its_value) {}
+      : type(type_name),
+        size(std::is_same_v<T, runtime::BufferPtr> ? sizeof(std::uint64_t) : sizeof(T)),
+        value(its_value) {}
 
   std::string_view type;
   std::size_t size;
   runtime::Arguments value;
 };
+
+/// Steps that cost this much together are slower than looking their result up.
+inline constexpr int table_cost = 4;
 
 /// A pointwise operation: OpenCL text that defines
 ///   INLINE void STEP(VEC(OUT)* out, const VEC(IN0)* first, ..., scalars...)
@@ -32,6 +37,12 @@ struct Step {
   std::string_view text;
   std::vector<std::pair<std::string_view, std::string>> macros{};
   std::vector<Scalar> scalars{};
+  /// Text that comes before `text`, and is not embedded.
+  std::string functions{};
+  /// A channel of the result may depend on other channels than its own.
+  bool mixes_channels = true;
+  /// Of its arithmetic, on the scale of `table_cost`.
+  int cost = 0;
 };
 
 /// A kernel that stores through a Sink, so that the steps after it join it.
@@ -46,7 +57,7 @@ using Task = std::function<Surface(runtime::Device&, std::span<const Surface> in
 using Work = std::variant<std::monostate, Step, Producer, Task>;
 using NodePtr = std::shared_ptr<Node>;
 
-/// All but `device`, `shape`, `packing` and `consumers` is guarded by the device's graph mutex.
+/// `work`, `inputs` and `result` are guarded by the device's graph mutex.
 struct Node {
   Node(runtime::DevicePtr its_device, const Shape& its_shape)
       : device(std::move(its_device)), shape(its_shape) {}
@@ -61,6 +72,9 @@ struct Node {
   Shape shape;
   /// A planar node is read by producers and tasks only.
   Packing packing = Packing::interleaved;
+  std::string_view operation;
+  /// It may be a tight surface, or a view of one.
+  bool borrowed = false;
   Work work;
   std::vector<NodePtr> inputs;
   std::optional<Surface> result;
@@ -82,6 +96,14 @@ void require_device(std::string_view operation, const runtime::Device& device,
 
 /// The same pixels in aligned, padded rows of their own.
 Image copy_of(const Image& image, Packing packing = Packing::interleaved);
+
+/// Throws DeviceError for f64 on a device without it.
+void require_support(std::string_view operation, const runtime::Device& device, Sample type);
+
+/// For a kernel that reads past a row's end without a loader: the image, or a copy of a tight one.
+Image with_slack(const Image& image);
+/// The image, evaluated, or a copy if it is bits whose rows do not have their words to themselves.
+Image in_whole_words(const Image& image);
 
 /// Starts all the work that the image waits for.
 Surface evaluate(const Image& image);

@@ -45,19 +45,27 @@ std::string store_vector(const Access& access, std::string_view address, std::st
 
 Access::Access(const Surface& surface, Spans its_spans) : Access(surface.shape, its_spans) {
   planar = surface.is_planar();
+  tight = surface.tight;
   aligned = !spans.on_cpu() && surface.is_aligned(spans.lanes);
+}
+
+Access Access::anywhere() const {
+  Access access = *this;
+  access.aligned = false;
+  return access;
 }
 
 std::string Access::key() const {
   return {static_cast<char>('0' + static_cast<int>(type)), static_cast<char>('0' + channels),
-          planar ? 'p' : 'i', aligned ? 'a' : 'u'};
+          planar ? 'p' : 'i', aligned ? 'a' : 'u', tight ? 't' : 's'};
 }
 
 std::string loader_source(std::string_view name, const Access& access) {
   const std::string_view type = cl_type(access.type);
   std::string text =
-      fmt::format("INLINE void {}(global const uchar* row, int x, VEC({})* out) {{\n", name, type);
-  if (access.type == Sample::bit) return text + "  out[0] = load_bits(row, x);\n}\n";
+      fmt::format("INLINE void {}(global const uchar* row, int x, int width, VEC({})* out) {{\n", name, type);
+  if (access.type == Sample::bit) return text + "  out[0] = load_bits(row, x, width);\n}\n";
+  if (access.tight) text += fmt::format("  LOAD_TAIL_AND_RETURN({}, {});\n", type, access.channels);
   text += fmt::format("  global const uchar* from = row + x * {};\n  VEC({}) raw[{}];\n",
                       sample_bytes(access.type) * access.channels, type, access.channels);
   for (int i = 0; i < access.channels; ++i) {

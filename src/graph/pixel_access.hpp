@@ -19,12 +19,16 @@ struct Access {
   bool planar = false;
   /// Matters to the GPU schedule only.
   bool aligned = false;
+  bool tight = false;
+
+  /// For a kernel that loads at any `x`.
+  [[nodiscard]] Access anywhere() const;
 
   [[nodiscard]] std::string key() const;
 };
 
-/// `void NAME(global const uchar* row, int x, VEC(T) out[channels])`, for interleaved pixels. If the
-/// access is aligned, `x` is a multiple of LANES.
+/// `void NAME(global const uchar* row, int x, int width, VEC(T) out[channels])`, for interleaved pixels. If
+/// the access is aligned, `x` is a multiple of LANES.
 std::string loader_source(std::string_view name, const Access& access);
 void add_loader(runtime::Program& program, std::string_view name, const Access& access);
 

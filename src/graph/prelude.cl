@@ -47,6 +47,19 @@
 #define MIN(a, b) min(a, b)
 #define MAX(a, b) max(a, b)
 #endif
+#if defined(CLANG_ON_CPU) && defined(__FMA__) && LANES == 16
+#define FMA(a, b, c) fma_16((float16)(a), (float16)(b), (float16)(c))
+INLINE float16 fma_16(float16 a, float16 b, float16 c) {
+  return (float16)(__builtin_ia32_vfmaddps256(a.lo, b.lo, c.lo),
+                   __builtin_ia32_vfmaddps256(a.hi, b.hi, c.hi));
+}
+#else
+#define FMA(a, b, c) fma((VEC(float))(a), (VEC(float))(b), (VEC(float))(c))
+#endif
+
+// NaN counts only against NaN.
+#define FLOAT_MIN(a, b) (((a) < (b)) | ((b) != (b)) ? (a) : (b))
+#define FLOAT_MAX(a, b) (((a) > (b)) | ((b) != (b)) ? (a) : (b))
 #define CLAMP(v, low, high) MIN(MAX(v, low), high)
 
 // Whether any lane of a comparison is true.
@@ -99,10 +112,25 @@ INLINE int strip_start(int strip, int height) {
   for (int y = strip_start(get_global_id(0), size.s1), y##_end = strip_start(get_global_id(0) + 1, size.s1); \
        y < y##_end; ++y)                                                                                     \
     for (int x = 0; x < size.s0; x += LANES)
+#define FOR_EACH_OWN_SPAN FOR_EACH_SPAN
 #else
 #define SPANS(size) ((uint)(size.s0 + LANES - 1) / LANES)
 #define FOR_EACH_SPAN(x, y, size)                                                                            \
   for (int y = (uint)get_global_id(0) / SPANS(size), x = ((uint)get_global_id(0) - y * SPANS(size)) * LANES, \
            once = y < size.s1;                                                                               \
        once; once = 0)
+// On a grid smaller than the image, each work-item takes several spans.
+#define FOR_EACH_OWN_SPAN(x, y, size)                                                          \
+  for (uint span = get_global_id(0); span < SPANS(size) * size.s1; span += get_global_size(0)) \
+    for (int y = span / SPANS(size), x = (span - y * SPANS(size)) * LANES, once = 1; once; once = 0)
+// The same in batches, whose loads all come first: so few work-items would not keep the memory busy.
+#define BATCH (CHANNELS == 1 ? 4 : 2)
+#define FOR_EACH_BATCH(first, size)                                                                        \
+  for (uint first = get_group_id(0) * GROUP_SIZE * BATCH + get_local_id(0); first < SPANS(size) * size.s1; \
+       first += get_global_size(0) * BATCH)
+// Of span `k`. It may lie below the image.
+INLINE int2 place_in_batch(uint first, int k, int2 size) {
+  const uint span = first + k * GROUP_SIZE;
+  return (int2)(span % SPANS(size) * LANES, span / SPANS(size));
+}
 #endif

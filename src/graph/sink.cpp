@@ -43,7 +43,7 @@ std::string step_source(const Node& node) {
   }
   std::string text;
   for (const auto& [name, value] : macros) text += fmt::format("#define {} {}\n", name, value);
-  text += step.text;
+  text.append(step.functions).append(step.text);
   for (const auto& macro : macros) text += fmt::format("#undef {}\n", macro.first);
   return text;
 }
@@ -56,8 +56,17 @@ std::string declaration(const Shape& shape, std::string_view name) {
 
 runtime::Program Sink::start_program(const runtime::Device& device, std::string_view kernel) const {
   runtime::Program program = graph::start_program(device, kernel, spans_);
-  program.generate(key(), [this] { return source(); });
+  program.generate(key(), [this] { return source(); }).label([this] { return label(); });
   return program;
+}
+
+std::string Sink::label() const {
+  std::vector<std::string_view> operations;
+  if (group_.producer != nullptr && !group_.producer->result)
+    operations.push_back(group_.producer->operation);
+  for (const Node* node : group_.steps) operations.push_back(node->operation);
+  return fmt::format("{}{}-> {}", fmt::join(operations, ", "), operations.empty() ? "" : " ",
+                     to_string(target_.shape));
 }
 
 std::string Sink::value_name(const Node* node) const {
@@ -76,6 +85,7 @@ std::string Sink::key() const {
     const Step& step = std::get<Step>(node->work);
     key.append("\n").append(fmt::format_int(reinterpret_cast<std::uintptr_t>(step.text.data())).c_str());
     key.append(":").append(Access(node->shape, spans_).key());
+    key.append(step.functions);
     for (const NodePtr& input : node->inputs) key += value_name(input.get());
     for (const Scalar& scalar : step.scalars) key.append(",").append(scalar.type);
     for (const auto& [name, value] : step.macros) key.append("\n").append(name).append("=").append(value);
@@ -95,7 +105,7 @@ std::string Sink::source() const {
     parameters += fmt::format(", INPUT({}_image)", name);
     arguments += fmt::format(", PASS({}_image)", name);
     body += declaration(load->shape, name);
-    body += fmt::format("  load_{0}(ROW({0}_image, y), x{1}, {0});\n", name,
+    body += fmt::format("  load_{0}(ROW({0}_image, y), x{1}, target_width{1}, {0});\n", name,
                         load->shape.type == Sample::bit ? fmt::format(" + (int){}_image_at.s3", name) : "");
   }
 
@@ -117,14 +127,26 @@ std::string Sink::source() const {
     }
     body += fmt::format("{}  step{}({});\n", declaration(node->shape, value_name(node)), index, call);
   }
-  body +=
-      store_source(group_.steps.empty() ? "made" : value_name(group_.steps.back()), Access(target_, spans_));
-
+  const std::string last = group_.steps.empty() ? "made" : value_name(group_.steps.back());
   const Sample made = group_.producer != nullptr ? group_.producer->shape.type : target_.shape.type;
-  return fmt::format(
-      "{}#define SINK_PARAMETERS {}\n#define SINK_ARGUMENTS {}\n"
-      "INLINE void emit(SINK_PARAMETERS, int x, int y, const VEC({})* made) {{\n{}}}\n",
-      functions, parameters, arguments, cl_type(made), body);
+  return fmt::format(R"({functions}#define SINK_PARAMETERS {parameters}
+#define SINK_ARGUMENTS {arguments}
+INLINE void compute(SINK_PARAMETERS, int x, int y, const VEC({made})* made, VEC({type})* results) {{
+{body}  FOR_EACH_CHANNEL(c, {channels}) results[c] = {last}[c];
+}}
+INLINE void store(SINK_PARAMETERS, int x, int y, const VEC({type})* results) {{
+{store}}}
+INLINE void emit(SINK_PARAMETERS, int x, int y, const VEC({made})* made) {{
+  VEC({type}) results[{channels}];
+  compute(SINK_ARGUMENTS, x, y, made, results);
+  store(SINK_ARGUMENTS, x, y, results);
+}}
+)",
+                     fmt::arg("functions", functions), fmt::arg("parameters", parameters),
+                     fmt::arg("arguments", arguments), fmt::arg("made", cl_type(made)),
+                     fmt::arg("type", cl_type(target_.shape.type)), fmt::arg("body", body),
+                     fmt::arg("channels", target_.shape.channels), fmt::arg("last", last),
+                     fmt::arg("store", store_source("results", Access(target_, spans_))));
 }
 
 void Sink::append_to(runtime::Arguments& arguments) const {

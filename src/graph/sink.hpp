@@ -25,6 +25,7 @@ class Sink {
  private:
   [[nodiscard]] std::string key() const;
   [[nodiscard]] std::string source() const;
+  [[nodiscard]] std::string label() const;
   [[nodiscard]] std::string value_name(const Node* node) const;
 
   Surface target_;

@@ -18,6 +18,8 @@ struct Surface {
   /// Of a view of bits: where in its word a row starts, and whether its words hold other pixels too.
   int first_bit = 0;
   bool shares_words = false;
+  /// The caller's buffer, which may end with the last pixel. Loaders then read no further than a row.
+  bool tight = false;
 
   [[nodiscard]] bool is_planar() const { return plane_stride != 0; }
   /// Every span of `lanes` pixels can be moved as aligned vectors.

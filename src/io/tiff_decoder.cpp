@@ -22,8 +22,8 @@ using Scratch = std::unique_ptr<std::uint8_t[]>;  // NOLINT(modernize-avoid-c-ar
 
 void go_to_page(TiffHandle& tiff, toff_t offset) {
   if (TIFFCurrentDirOffset(tiff.get()) != offset) tiff.check(TIFFSetSubDirectory(tiff.get(), offset) == 1);
-  if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
-      tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+  const auto photometric = tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+  if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG && photometric == PHOTOMETRIC_YCBCR) {
     tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   }
 }

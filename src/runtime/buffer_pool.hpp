@@ -51,6 +51,9 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   /// A buffer over memory from allocate_shareable(), which `owner` keeps alive.
   BufferPtr wrap(void* memory, std::size_t bytes, std::shared_ptr<void> owner) const;
 
+  /// Throws DeviceError if no buffer can be that large.
+  void check_fits(std::size_t bytes) const;
+
   [[nodiscard]] std::uint64_t buffers_created() const { return created_; }
   [[nodiscard]] std::uint64_t guard_violations() const { return guard_violations_; }
 
@@ -59,7 +62,6 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   std::unique_ptr<Buffer> make(std::size_t bytes, BufferUse use);
   void give_back(std::unique_ptr<Buffer> buffer, std::size_t bytes) noexcept;
   void keep_idle_at_most(std::size_t bytes) noexcept;
-  void check_fits(std::size_t bytes) const;
   void poison(const Buffer& buffer) const;
   [[nodiscard]] bool is_poison_from(const Buffer& buffer, std::size_t offset) const;
 

@@ -11,12 +11,23 @@
 namespace pixkiln::runtime {
 namespace {
 
-Queues open_queues(const cl::Device& device) {
-  const auto context = create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr);
-  const auto queue = [&] {
-    return create<cl::CommandQueue>("clCreateCommandQueue", context, device, cl_command_queue_properties{0});
-  };
-  return {context, queue(), queue(), queue()};
+thread_local const std::function<void(const Launch&)>* rehearsal = nullptr;
+
+cl::CommandQueue new_queue(const cl::Context& context, const cl::Device& device) {
+  return create<cl::CommandQueue>("clCreateCommandQueue", context, device, cl_command_queue_properties{0});
+}
+
+Opened open(const ContextOptions& options) {
+  const DeviceChoice choice = choose_device(list_platforms(), options.device);
+  const cl::Device device = device_at(choice.device.index);
+  return {choice,
+          new_queue(create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr), device)};
+}
+
+Queues queues_beside(const cl::CommandQueue& compute) {
+  const cl::Context context = query<CL_QUEUE_CONTEXT>(compute);
+  const cl::Device device = query<CL_QUEUE_DEVICE>(compute);
+  return {context, compute, new_queue(context, device), new_queue(context, device)};
 }
 
 bool has_nvidia_dot_product(const cl::Device& device) {
@@ -36,19 +47,32 @@ Limits find_limits(const cl::Device& device, const TestSettings& settings) {
 
 }  // namespace
 
-DeviceState::DeviceState(const cl::Device& device, const DeviceInfo& info, const ContextOptions& options,
-                         const TestSettings& settings)
-    : shares_memory(info.shares_memory && !settings.separate_memory),
-      queues(open_queues(device)),
-      kernels(queues.context, device, options.disk_cache ? DiskCache::standard() : std::nullopt),
-      pool(std::make_shared<BufferPool>(queues, shares_memory, info.max_buffer_bytes,
+Rehearsal::Rehearsal(std::function<void(const Launch&)> report) : report_(std::move(report)) {
+  rehearsal = &report_;
+}
+
+Rehearsal::~Rehearsal() {
+  rehearsal = nullptr;
+}
+
+DeviceState::DeviceState(const Opened& opened, const ContextOptions& options, const TestSettings& settings)
+    : shares_memory(opened.choice.device.shares_memory && !settings.separate_memory),
+      queues(queues_beside(opened.queue)),
+      kernels(queues.context, query<CL_QUEUE_DEVICE>(opened.queue),
+              options.disk_cache ? DiskCache::standard() : std::nullopt),
+      pool(std::make_shared<BufferPool>(queues, shares_memory, opened.choice.device.max_buffer_bytes,
                                         settings.guard_buffers)) {}
 
 Device::Device(const ContextOptions& options, const TestSettings& settings)
-    : choice_(choose_device(list_platforms(), options.device)),
+    : Device(open(options), options, settings) {}
+
+Device::Device(const Opened& opened, const ContextOptions& options, const TestSettings& settings)
+    : choice_(opened.choice),
       schedule_(options.schedule),
-      fuses_(settings.fusion) {
-  const cl::Device device = device_at(choice_.device.index);
+      fuses_(settings.fusion),
+      on_launch_(options.on_launch) {
+  const cl::Device device = query<CL_QUEUE_DEVICE>(opened.queue);
+  if (settings.hide_doubles) choice_.device.doubles = false;
   if (query<CL_DEVICE_ENDIAN_LITTLE>(device) == CL_FALSE) {
     throw DeviceError(
         fmt::format("{} is big-endian, and the kernels need a little-endian device", choice_.device.name));
@@ -57,7 +81,7 @@ Device::Device(const ContextOptions& options, const TestSettings& settings)
     schedule_ = choice_.device.type == DeviceType::cpu ? Schedule::cpu : Schedule::gpu;
   }
   limits_ = find_limits(device, settings);
-  state_ = std::make_unique<DeviceState>(device, choice_.device, options, settings);
+  state_ = std::make_unique<DeviceState>(opened, options, settings);
 }
 
 Device::~Device() = default;
@@ -84,7 +108,9 @@ void Device::zero(const BufferPtr& buffer, std::size_t bytes) {
 }
 
 void Device::launch(const Program& program, Grid grid, const Arguments& arguments) {
-  state_->kernels.launch(state_->queues.compute, program, grid, arguments);
+  const auto& report = rehearsal != nullptr ? *rehearsal : on_launch_;
+  if (report) report({program.summary(), [&] { return program.source(); }});
+  if (rehearsal == nullptr) state_->kernels.launch(state_->queues.compute, program, grid, arguments);
 }
 
 void Device::finish() {

@@ -19,6 +19,7 @@ struct TestSettings {
   /// See BufferPool.
   bool guard_buffers = false;
   bool fusion = true;
+  bool hide_doubles = false;
   /// 0 for the device's own limit.
   int max_group_size = 0;
 };
@@ -35,11 +36,25 @@ struct Limits {
 };
 
 struct DeviceState;
+struct Opened;
+
+/// While one lives, its thread's launches are only reported.
+class Rehearsal {
+ public:
+  explicit Rehearsal(std::function<void(const Launch&)> report);
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+  ~Rehearsal();
+
+ private:
+  std::function<void(const Launch&)> report_;
+};
 
 /// What a Context refers to. All work joins one in-order queue. Thread-safe.
 class Device {
  public:
   explicit Device(const ContextOptions& options, const TestSettings& settings = {});
+  Device(const Opened& opened, const ContextOptions& options, const TestSettings& settings = {});
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
@@ -77,6 +92,7 @@ class Device {
   Schedule schedule_;
   Limits limits_;
   bool fuses_;
+  std::function<void(const Launch&)> on_launch_;
   std::unique_ptr<DeviceState> state_;
   std::mutex graph_mutex_;
   std::mutex memory_mutex_;

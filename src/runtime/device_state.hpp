@@ -8,10 +8,15 @@
 
 namespace pixkiln::runtime {
 
+/// A device with the queue for its kernels, ours or the caller's.
+struct Opened {
+  DeviceChoice choice;
+  cl::CommandQueue queue;
+};
+
 /// The OpenCL objects behind a Device.
 struct DeviceState {
-  DeviceState(const cl::Device& device, const DeviceInfo& info, const ContextOptions& options,
-              const TestSettings& settings);
+  DeviceState(const Opened& opened, const ContextOptions& options, const TestSettings& settings);
 
   bool shares_memory;
   Queues queues;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "pixkiln/error.hpp"
 #include "runtime/buffer_pool.hpp"
 
@@ -23,7 +24,37 @@ std::string driver_identity(const cl::Device& device) {
                      query<CL_DEVICE_VERSION>(device), query<CL_DRIVER_VERSION>(device));
 }
 
+// NVIDIA's log counts the lines of the whole program, and ignores the #line that starts each part.
+std::string with_own_lines(const std::string& log, const std::string& source) {
+  constexpr std::string_view marker = "#line 1 \"";
+  constexpr std::string_view place = "<kernel>:";
+  const std::vector<std::string_view> lines = split_text(source, '\n');
+  std::string mended;
+  for (std::string_view entry : split_text(log, '\n')) {
+    const std::size_t end = entry.find(':', place.size());
+    const std::size_t line =
+        entry.starts_with(place)
+            ? parse_number<std::size_t>(entry.substr(place.size(), end - place.size())).value_or(0)
+            : 0;
+    for (std::size_t start = std::min(line, lines.size()); start > 0 && end != std::string_view::npos;
+         --start) {
+      if (!lines[start - 1].starts_with(marker)) continue;
+      mended += fmt::format("{}:{}", split_text(lines[start - 1], '"')[1], line - start);
+      entry.remove_prefix(end);
+      break;
+    }
+    mended.append(entry).append("\n");
+  }
+  return std::string(trim(mended));
+}
+
 void enqueue(const cl::CommandQueue& queue, cl::Kernel& kernel, Grid grid, const Arguments& arguments) {
+  // A kernel would keep its last launch's values for those that are left out.
+  if (const cl_uint wanted = query<CL_KERNEL_NUM_ARGS>(kernel); wanted != arguments.list().size()) {
+    throw ArgumentError(
+        fmt::format("the kernel '{}' takes {} values and was given {}; a PK_IMAGE counts as 5",
+                    query<CL_KERNEL_FUNCTION_NAME>(kernel), wanted, arguments.list().size()));
+  }
   cl_uint index = 0;
   for (const Arguments::Argument& argument : arguments.list()) {
     check(argument.buffer ? kernel.setArg(index, argument.buffer->memory)
@@ -31,7 +62,9 @@ void enqueue(const cl::CommandQueue& queue, cl::Kernel& kernel, Grid grid, const
           "clSetKernelArg");
     ++index;
   }
-  check(queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid.groups * grid.group_size, grid.group_size),
+  check(queue.enqueueNDRangeKernel(kernel, cl::NullRange,
+                                   {grid.groups * grid.group_size, grid.groups_down * grid.group_height},
+                                   {grid.group_size, grid.group_height}),
         "clEnqueueNDRangeKernel");
 }
 
@@ -68,8 +101,10 @@ void KernelStore::launch(const cl::CommandQueue& queue, const Program& program, 
   if (!loaded && disk_) {
     // PoCL makes machine code at the first launch, and only then is it part of the binary.
     check(queue.finish(), "clFinish");
-    const auto binaries = query<CL_PROGRAM_BINARIES>(built);
-    if (binaries.size() == 1 && !binaries[0].empty()) disk_->store(disk_key, binaries[0]);
+    // An adopted context may have other devices, for which nothing was built.
+    for (const auto& binary : query<CL_PROGRAM_BINARIES>(built)) {
+      if (!binary.empty()) disk_->store(disk_key, binary);
+    }
   }
   const std::scoped_lock totals_lock(mutex_);
   ++(loaded ? totals_.programs_loaded : totals_.programs_compiled);
@@ -95,7 +130,7 @@ cl::Program KernelStore::compile(const std::string& kernel, const std::string& s
     std::string log;
     check(program.getBuildInfo(device_, CL_PROGRAM_BUILD_LOG, &log), "clGetProgramBuildInfo");
     throw DeviceError(fmt::format("the kernel '{}' does not compile for {}:\n{}", kernel,
-                                  query<CL_DEVICE_NAME>(device_), log));
+                                  query<CL_DEVICE_NAME>(device_), with_own_lines(log, source)));
   }
   check(built, "clBuildProgram");
   return program;

@@ -17,6 +17,17 @@ std::string_view explain(cl_int status) {
       return "the device is out of resources; use smaller images or another device";
     case CL_OUT_OF_HOST_MEMORY:
       return "the host is out of memory";
+    case CL_INVALID_KERNEL_NAME:
+      return "the source defines no kernel of that name";
+    case CL_INVALID_ARG_INDEX:
+    case CL_INVALID_ARG_SIZE:
+    case CL_INVALID_ARG_VALUE:
+    case CL_INVALID_MEM_OBJECT:
+    case CL_INVALID_KERNEL_ARGS:
+      return "the arguments do not match the kernel's parameters in number or type";
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE:
+      return "the device or the kernel does not allow groups of that size";
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
       return "earlier work on the device failed";
     default:

@@ -6,6 +6,8 @@
 #include <CL/opencl.hpp>
 #include <string_view>
 
+#include "pixkiln/devices.hpp"
+
 namespace pixkiln::runtime {
 
 [[noreturn]] void throw_opencl_error(cl_int status, std::string_view call);
@@ -35,6 +37,8 @@ Object create(std::string_view call, const Arguments&... arguments) {
 inline bool divides_correctly(const cl::Device& device) {
   return (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 }
+
+DeviceInfo describe(const cl::Device& device);
 
 /// The handle behind DeviceInfo::index.
 cl::Device device_at(int index);

@@ -40,12 +40,14 @@ DeviceType device_type(cl_device_type bits) {
   return (bits & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::accelerator;
 }
 
-DeviceInfo describe(const cl::Device& device, int index, const std::string& platform) {
+}  // namespace
+
+DeviceInfo runtime::describe(const cl::Device& device) {
   return {
-      .index = index,
+      .index = -1,
       .name = std::string(trim(query<CL_DEVICE_NAME>(device))),
       .type = device_type(query<CL_DEVICE_TYPE>(device)),
-      .platform = platform,
+      .platform = query<CL_PLATFORM_NAME>(cl::Platform(query<CL_DEVICE_PLATFORM>(device))),
       .vendor = query<CL_DEVICE_VENDOR>(device),
       .version = query<CL_DEVICE_VERSION>(device),
       .driver = query<CL_DRIVER_VERSION>(device),
@@ -58,8 +60,6 @@ DeviceInfo describe(const cl::Device& device, int index, const std::string& plat
       .usable = query<CL_DEVICE_AVAILABLE>(device) != 0 && query<CL_DEVICE_COMPILER_AVAILABLE>(device) != 0,
   };
 }
-
-}  // namespace
 
 std::string_view name(DeviceType type) {
   constexpr std::array<std::string_view, 3> names{"gpu", "cpu", "accelerator"};
@@ -78,7 +78,8 @@ std::vector<PlatformInfo> list_platforms() {
         .profile = query<CL_PLATFORM_PROFILE>(handle),
         .extensions = {std::istream_iterator<std::string>(extensions), {}},
     });
-    for (const cl::Device& device : devices) info.devices.push_back(describe(device, index++, info.name));
+    for (const cl::Device& device : devices)
+      info.devices.emplace_back(runtime::describe(device)).index = index++;
   }
   return list;
 }

@@ -25,6 +25,11 @@ Program& Program::generate(std::string_view key, std::function<std::string()> te
   return *this;
 }
 
+Program& Program::label(std::function<std::string()> text) {
+  label_ = std::move(text);
+  return *this;
+}
+
 std::string Program::source() const {
   std::string text;
   std::size_t written = 0;

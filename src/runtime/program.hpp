@@ -31,6 +31,10 @@ class Program {
   /// Text made on demand. `key` stands for everything that it depends on.
   Program& generate(std::string_view key, std::function<std::string()> text);
 
+  /// What the launch does, for people. Called only if someone asks.
+  Program& label(std::function<std::string()> text);
+
+  [[nodiscard]] std::string summary() const { return label_ ? kernel_ + ": " + label_() : kernel_; }
   [[nodiscard]] const std::string& kernel() const { return kernel_; }
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] std::string source() const;
@@ -38,6 +42,7 @@ class Program {
  private:
   std::string kernel_;
   std::string key_;
+  std::function<std::string()> label_;
   std::string macros_;
   /// Each with the length that `macros_` had before it.
   std::vector<std::pair<std::size_t, std::function<std::string()>>> parts_;
@@ -85,10 +90,12 @@ class Arguments {
   std::vector<Argument> list_;
 };
 
-/// All launches are one-dimensional.
+/// Only users' kernels have a second dimension.
 struct Grid {
   std::size_t groups = 1;
   std::size_t group_size = 1;
+  std::size_t groups_down = 1;
+  std::size_t group_height = 1;
 };
 
 }  // namespace pixkiln::runtime

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/layout.hpp"
 #include "runtime/device_state.hpp"
 
 // Destructors here drop the status of their calls: they cannot throw, and the next checked call on the
@@ -40,6 +41,19 @@ BufferPtr copy_to_device(Device& device, std::span<const std::byte> bytes) {
 BufferPtr hand_to_device(Device& device, std::span<std::byte> bytes, std::shared_ptr<void> owner) {
   if (!device.state().shares_memory) return copy_to_device(device, bytes);
   return device.state().pool->wrap(bytes.data(), bytes.size(), std::move(owner));
+}
+
+SharedBytes share_with_device(Device& device, std::span<const std::byte> bytes) {
+  if (!device.state().shares_memory) return {};
+  // Drivers copy unless a buffer starts on a page and ends on a cache line. Both are as readable as the
+  // bytes in them.
+  const std::size_t offset = reinterpret_cast<std::uintptr_t>(bytes.data()) % 4096;
+  const std::size_t size = round_up<std::size_t>(offset + bytes.size(), 64);
+  device.state().pool->check_fits(size);
+  const auto memory = create<cl::Buffer>("clCreateBuffer", device.state().queues.context,
+                                         cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR}, size,
+                                         static_cast<void*>(const_cast<std::byte*>(bytes.data()) - offset));
+  return {std::make_shared<Buffer>(Buffer{.memory = memory, .capacity = size}), offset};
 }
 
 struct Sender::State {

@@ -16,6 +16,14 @@ BufferPtr copy_to_device(Device& device, std::span<const std::byte> bytes);
 /// `owner` is kept for as long as the memory is needed.
 BufferPtr hand_to_device(Device& device, std::span<std::byte> bytes, std::shared_ptr<void> owner);
 
+struct SharedBytes {
+  BufferPtr buffer;
+  std::size_t offset = 0;
+};
+
+/// A buffer over someone else's memory, to read, with no slack after it. Null unless memory is shared.
+SharedBytes share_with_device(Device& device, std::span<const std::byte> bytes);
+
 /// Host memory to fill and send, again and again. For one thread at a time.
 class Sender {
  public:

@@ -67,6 +67,29 @@ def test_run_applies_operations_in_order(pixkiln):
     assert np.array_equal(Image.open("out.png"), 255 - np.asarray(Image.open("page.png"))[20:, 33:132])
 
 
+def test_an_own_expression_fuses_and_shows_its_source(pixkiln):
+    shown = pixkiln(
+        "run page.png 'expression:code=a == 255 ? 7 : max((int)a, 99)' add:value=1 -o out.png --verbose --show-source"
+    ).stderr
+    page = np.asarray(Image.open("page.png"))
+    assert np.array_equal(Image.open("out.png"), np.where(page == 255, 7, np.maximum(page, 99)) + 1)
+    assert "launch 1 x tabulated: expression, add -> 401x121 u8" in shown
+    assert "a == 255 ? 7 : max((int)a, 99)" in shown
+    assert "expression:1:" in pixkiln("run page.png expression:code=a+oops -o out.png", 1).stderr
+
+
+def test_floats_pass_through_tiff(pixkiln):
+    values = np.array([[0, -1, 1, 89, -110]], np.float32)
+    Image.fromarray(values).save("in.tif")
+    pixkiln("run in.tif log -o out.tif")
+    np.testing.assert_allclose(Image.open("out.tif"), [[-np.inf, np.nan, 0, np.log(89), np.nan]], rtol=3e-7)
+
+
+@pytest.mark.parametrize("name", ["opencv_mat", "leptonica_pix", "opencl_host"])
+def test_an_example_gets_the_result_that_it_expects(shell, name):
+    assert shell(name)
+
+
 def test_the_output_may_be_the_input(pixkiln):
     shutil.copy("page.png", "скан é.png")
     pixkiln("run 'скан é.png' crop:width=10 -o 'скан é.png'")

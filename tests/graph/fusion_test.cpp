@@ -63,6 +63,51 @@ TEST_P(Fusion, NewSizesAndScalarsCompileNothing) {
   EXPECT_EQ(programs_after(333, 200), before);
 }
 
+Image gamma_curve(const Image& image, double gamma) {
+  return convert(exp(gamma * log(convert(image, {.to = Sample::f32}) / 255 + 0.01)) * 255 - 3, {});
+}
+
+TEST_P(Fusion, AChainOnOneByteBecomesATable) {
+  expect_fused(
+      context(), [](const Image& image) { return gamma_curve(image, 0.45); }, 1, 9);
+  const auto from_signed = [](const Image& image) {
+    const Image bytes = convert(reorder(image, {0}), {.to = Sample::i8, .offset = -128});
+    bytes.evaluate();
+    const Image real = convert(bytes, {.to = Sample::f64});
+    return merge({sqrt(abs(real)), real});
+  };
+  expect_fused(context(), from_signed, 1, 4);
+
+  const Image colour = on_device(reference::noise({75, 33, 3}, 1));
+  EXPECT_THAT(explain(gamma_curve(colour, 0.45)),
+              testing::StartsWith("tabulated: convert, divide, add, log"));
+  EXPECT_THAT(explain(gamma_curve(grey(colour), 0.45)), testing::StartsWith("pointwise: grey"));
+  gamma_curve(colour, 0.45).evaluate();
+  const Statistics before = context().statistics();
+  gamma_curve(colour, 2.2).evaluate();
+  EXPECT_EQ(context().statistics().programs_compiled + context().statistics().programs_loaded,
+            before.programs_compiled + before.programs_loaded);
+}
+
+TEST_P(Fusion, ExplainShowsTheLaunchesAndRunsNothing) {
+  const HostImage pixels = reference::noise({75, 33}, 1);
+  const Image shared = resize(on_device(pixels), {40, 20}) + 0;
+  const Image result = histogram(max(shared, shared));
+  const std::uint64_t before = context().statistics().launches;
+  EXPECT_EQ(explain(result), "resize: resize, add, max -> 40x20 u8 with 1 channel\nhistogram\n");
+  EXPECT_THAT(explain(result, {.source = true}), testing::HasSubstr("KERNEL histogram"));
+  EXPECT_EQ(context().statistics().launches, before);
+  EXPECT_TRUE(
+      same(result, reference::histogram(reference::resize(pixels.view(), 40, 20, Filter::lanczos).view())));
+  EXPECT_EQ(explain(result), "");
+}
+
+TEST_P(Fusion, TenThousandStepsOnBytesWork) {
+  Image image = on_device(row_of(Sample::u8, {0, 100, 255}));
+  for (int step = 0; step < 5000; ++step) image = (image + 2) - 2;
+  EXPECT_TRUE(same(image, row_of(Sample::u8, {0, 100, 253})));
+}
+
 TEST_P(Fusion, AChainOfAnyLengthRunsAndIsReleased) {
   const Image start = on_device(reference::paint({20, 2, 1, Sample::f32}, [](int x, int, int) { return x; }));
   const auto chain = [&](int steps) {

@@ -10,10 +10,6 @@ using reference::sample;
 
 IN_BOTH_SCHEDULES(Pointwise);
 
-HostImage row_of(Sample type, const std::vector<double>& values) {
-  return paint({static_cast<int>(values.size()), 1, 1, type}, [&](int x, int, int) { return values[x]; });
-}
-
 TEST_P(Pointwise, GreyIsLeptonicas) {
   for (const Shape shape : {Shape{67, 9, 3}, Shape{18, 3, 4, Sample::u16}}) {
     const HostImage colour = reference::noise(shape, 1);
@@ -46,16 +42,12 @@ TEST_P(Pointwise, EightBitKeepsThePicture) {
       same(eight_bit(on_device(row_of(Sample::f32, {-1, 0.2, 1}))), row_of(Sample::u8, {0, 51, 255})));
 }
 
-TEST_P(Pointwise, ConvertRoundsAndSaturates) {
-  const Image floats =
-      on_device(row_of(Sample::f32, {INFINITY, -INFINITY, NAN, 3e9, 255.5, 0.5, 1.5, -2.5, 0.49999997}));
-  EXPECT_TRUE(same(convert(floats, {}), row_of(Sample::u8, {255, 0, 0, 255, 255, 0, 2, 0, 0})));
-  EXPECT_TRUE(same(convert(floats, {.to = Sample::i16, .rounding = Rounding::away}),
-                   row_of(Sample::i16, {32767, -32768, 0, 32767, 256, 1, 2, -3, 0})));
-  EXPECT_TRUE(same(convert(floats, {.to = Sample::i32}),
-                   row_of(Sample::i32, {INT32_MAX, INT32_MIN, 0, INT32_MAX, 256, 0, 2, -2, 0})));
-  EXPECT_TRUE(same(convert(on_device(row_of(Sample::i32, {-70000, -5, 70000})), {.to = Sample::i8}),
-                   row_of(Sample::i8, {-128, -5, 127})));
+TEST_P(Pointwise, RgbPacksIntoLeptonicasWords) {
+  const HostImage pixel = paint({1, 1, 3}, [](int, int, int c) { return c + 1; });
+  EXPECT_TRUE(same(pack_rgb(on_device(pixel)), row_of(Sample::i32, {0x01020300})));
+  const HostImage rgba = reference::noise({35, 6, 4}, 1);
+  EXPECT_TRUE(same(unpack_rgb(as_view(download(pack_rgb(as_view(rgba)))), {.channels = 4}), rgba));
+  EXPECT_REFUSED(unpack_rgb(on_device(rgba)), "takes i32");
 }
 
 TEST_P(Pointwise, ChannelsSplitMergeAndReorder) {

@@ -1,31 +1,13 @@
-#include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/stitching/detail/blenders.hpp>
 
+#include "tests/peers/mats.hpp"
 #include "tests/scenes.hpp"
 
 namespace pixkiln::test {
 namespace {
 
 IN_BOTH_SCHEDULES(OpenCV);
-
-cv::Mat to_mat(const PixelView& pixels) {
-  // Or it might run its own OpenCL kernels, which are no oracle.
-  cv::ocl::setUseOpenCL(false);
-  const int depth =
-      std::map<Sample, int>{{Sample::u8, CV_8U}, {Sample::i16, CV_16S}, {Sample::f32, CV_32F}}.at(
-          pixels.shape.type);
-  return cv::Mat(pixels.shape.height, pixels.shape.width, CV_MAKETYPE(depth, pixels.shape.channels),
-                 const_cast<void*>(pixels.data), pixels.stride)
-      .clone();
-}
-
-HostImage from_mat(const cv::Mat& mat) {
-  return HostImage(
-      PixelView{{mat.cols, mat.rows, mat.channels(), mat.depth() == CV_8U ? Sample::u8 : Sample::i16},
-                mat.data,
-                mat.step});
-}
 
 TEST_P(OpenCV, PyramidStepsGiveItsBits) {
   for (int round = 0; round < 100; ++round) {
@@ -38,6 +20,18 @@ TEST_P(OpenCV, PyramidStepsGiveItsBits) {
     ASSERT_TRUE(same(pyramid_down(on_device(pixels)), from_mat(down)));
     ASSERT_TRUE(same(pyramid_up(on_device(pixels)), from_mat(up)));
   }
+}
+
+TEST_P(OpenCV, ArithmeticAndBlursAgree) {
+  const HostImage first = reference::noise({131, 47, 3}, 1);
+  const HostImage second = reference::noise({131, 47, 3}, 2);
+  const cv::Mat a = to_mat(first.view());
+  EXPECT_TRUE(same(on_device(first) / on_device(second), from_mat(a / to_mat(second.view()))));
+  cv::Mat blurred;
+  cv::blur(a, blurred, {6, 9});
+  EXPECT_TRUE(same(box_blur(as_view(first), {6, 9}), from_mat(blurred), 1));
+  cv::GaussianBlur(a, blurred, {13, 13}, 2);
+  EXPECT_TRUE(same(gaussian_blur(as_view(first), {.sigma = 2}), from_mat(blurred), 1));
 }
 
 TEST_P(OpenCV, NormalisingGivesItsBits) {

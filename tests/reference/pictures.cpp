@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace pixkiln::reference {
 namespace {
@@ -62,6 +64,22 @@ void set_sample(HostImage& image, int x, int y, int channel, double value) {
   with_type(image.shape().type, [&]<typename T>(T) {
     image.row<T>(y)[x * image.shape().channels + channel] = static_cast<T>(value);
   });
+}
+
+double saturate(double value, Sample type) {
+  return with_type(type, [&]<typename T>(T) -> double {
+    if constexpr (std::is_integral_v<T>) {
+      value = std::isnan(value) ? 0
+                                : std::clamp<double>(std::nearbyint(value), std::numeric_limits<T>::min(),
+                                                     std::numeric_limits<T>::max());
+    }
+    return static_cast<T>(value);
+  });
+}
+
+int mirror101(int i, int n) {
+  while (n > 1 && (i < 0 || i >= n)) i = i < 0 ? -i : 2 * n - 2 - i;
+  return n > 1 ? i : 0;
 }
 
 HostImage noise(const Shape& shape, std::uint64_t seed) {

@@ -11,6 +11,12 @@ namespace pixkiln::reference {
 double sample(const PixelView& pixels, int x, int y, int channel = 0);
 void set_sample(HostImage& image, int x, int y, int channel, double value);
 
+/// The nearest value of the type, halves to even; in an integer type NaN is 0.
+double saturate(double value, Sample type);
+
+/// An index mirrored into 0..n-1 without repeating the edge.
+int mirror101(int i, int n);
+
 /// `value(x, y, channel)` everywhere.
 template <typename Value>
 HostImage paint(const Shape& shape, Value value) {

@@ -7,11 +7,6 @@
 namespace pixkiln::reference {
 namespace {
 
-int mirror101(int i, int n) {
-  while (n > 1 && (i < 0 || i >= n)) i = i < 0 ? -i : 2 * n - 2 - i;
-  return n > 1 ? i : 0;
-}
-
 int mirror(int i, int n) {
   while (i < 0 || i >= n) i = i < 0 ? -1 - i : 2 * n - 1 - i;
   return i;

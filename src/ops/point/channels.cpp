@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/layout.hpp"
+#include "graph/declaration.hpp"
 #include "graph/node.hpp"
 #include "ops/point/merge.cl.hpp"
 #include "ops/point/reorder.cl.hpp"
@@ -8,6 +9,30 @@
 #include "pixkiln/point.hpp"
 
 namespace pixkiln {
+
+namespace {
+
+struct TypedOrder {
+  std::string order = "210";
+};
+
+Image reorder_by_digits(const Image& image, const TypedOrder& options) {
+  if (options.order.find_first_not_of("0123") != std::string::npos) {
+    throw ArgumentError(
+        fmt::format("reorder: order is '{}', and must be digits from 0 to 3, as in 210", options.order));
+  }
+  std::vector<int> order(options.order.begin(), options.order.end());
+  for (int& channel : order) channel -= '0';
+  return reorder(image, order);
+}
+
+}  // namespace
+
+Operation reorder_operation() {
+  return graph::Declaration<TypedOrder>("reorder", "Choose, repeat and reorder channels.", reorder_by_digits)
+      .text("order", &TypedOrder::order, "A digit for each channel of the result")
+      .operation();
+}
 
 std::vector<Image> split(const Image& image) {
   if (image.channels() == 1) return {image};

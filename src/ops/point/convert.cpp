@@ -1,10 +1,6 @@
-#include <fmt/core.h>
-
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
-#include "graph/node.hpp"
-#include "ops/point/convert.cl.hpp"
-#include "pixkiln/error.hpp"
+#include "graph/elementwise.hpp"
 #include "pixkiln/point.hpp"
 
 namespace pixkiln {
@@ -33,26 +29,15 @@ Image convert(const Image& image, const ConvertOptions& options) {
   const bool scaled = options.scale != 1 || options.offset != 0;
   if (!scaled && options.to == image.type()) return image;
 
-  const auto needs_doubles = [&](Sample type) {
-    return type == Sample::f64 || (scaled && type == Sample::i32);
-  };
-  const bool doubles = needs_doubles(image.type()) || needs_doubles(options.to);
-  if (const DeviceInfo& device = graph::device_of(image).choice().device; doubles && !device.doubles) {
-    throw DeviceError(fmt::format("convert: {} to {} is computed in f64, which {} lacks; go through f32",
-                                  name(image.type()), name(options.to), device.name));
+  graph::Formula formula{
+      .value = "a", .result = options.to, .round_away = options.rounding == Rounding::away};
+  if (!scaled) {
+    formula.work = is_float(image.type()) ? image.type() : Sample::i32;
+    return graph::apply("convert", formula, {image});
   }
-  graph::Step step{kernels::convert,
-                   {{"WORK", doubles ? "double" : "float"},
-                    {"SCALED", scaled ? "1" : "0"},
-                    {"ROUND_AWAY", options.rounding == Rounding::away ? "1" : "0"}}};
-  if (scaled) {
-    for (const double value : {options.scale, options.offset}) {
-      step.scalars.push_back(doubles ? graph::Scalar("double", value)
-                                     : graph::Scalar("float", static_cast<float>(value)));
-    }
-  }
-  return graph::make_image("convert", with_samples(image.shape(), image.channels(), options.to),
-                           std::move(step), {image});
+  formula.value = "a * b + c";
+  formula.work = std::max(graph::float_for(image.type()), graph::float_for(options.to));
+  return graph::apply("convert", formula, {image, options.scale, options.offset});
 }
 
 }  // namespace pixkiln

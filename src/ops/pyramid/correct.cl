@@ -6,7 +6,7 @@ KERNEL correct(INPUT(own), INPUT(blended), int2 half_size, INPUT(claims), uint o
     const VEC(int) owned = (LOAD_ALIGNED(uint, (global const uint*)ROW(claims, y) + x) & 0xffff) == owner;
     if (!ANY(owned)) continue;
     VEC(PIXEL) pixels[CHANNELS];
-    load_pixels(ROW(target, y), x, pixels);
+    load_pixels(ROW(target, y), x, size.x, pixels);
     FOR_EACH_CHANNEL (c, CHANNELS - 1) {
       const VEC(float) change =
           expanded(PASS(blended), half_size, c, x, y) - expanded(PASS(own), half_size, c, x, y);

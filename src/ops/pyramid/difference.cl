@@ -7,7 +7,7 @@ KERNEL difference(INPUT(layer), int2 layer_size, int2 corner, INPUT(mosaic), INP
     VEC(PIXEL) own[CHANNELS];
     VEC(PIXEL) chosen[CHANNELS];
     load_mirrored(PASS(layer), layer_size, at.x, at.y, own);
-    load_pixels(ROW(mosaic, y), x, chosen);
+    load_pixels(ROW(mosaic, y), x, size.x, chosen);
 
     const VEC(int) columns = at.x + LANE_NUMBERS;
     const VEC(int) present = at.y >= 0 && at.y < layer_size.y ? (columns >= 0) & (columns < layer_size.x) &

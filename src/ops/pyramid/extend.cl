@@ -5,7 +5,7 @@ INLINE VEC(uchar) load_mask_or_zero(INPUT(mask), int2 size, int x, int y) {
   VEC(uchar) values[1] = {SPLAT(uchar, 0)};
   if (y < 0 || y >= size.y || x <= -LANES || x >= size.x) return values[0];
   if (x >= 0 && x + LANES <= size.x) {
-    load_mask(ROW(mask, y), x, values);
+    load_mask(ROW(mask, y), x, size.x, values);
     return values[0];
   }
   uchar gathered[LANES];

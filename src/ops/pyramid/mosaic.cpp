@@ -95,7 +95,7 @@ Surface Mosaic::difference(std::size_t layer, const Rect& part) const {
   const graph::Spans spans = level_spans(device_);
   runtime::Program program = graph::start_program(device_, "difference", spans);
   define_pixels(program, pixels.shape).define("DIFFERENCE", graph::cl_type(type));
-  graph::add_loader(program, "load_pixels", graph::Access(pixels.shape, spans));
+  graph::add_loader(program, "load_pixels", graph::Access(pixels, spans).anywhere());
   device_.launch(program.add(kernels::placed).add(kernels::difference),
                  graph::span_grid(device_, spans, planes.shape),
                  runtime::Arguments(pixels, size_of(pixels.shape), Int2{place.x - part.x, place.y - part.y},

@@ -35,8 +35,8 @@ Level extend(runtime::Device& device, const Surface& image, const Surface& mask,
       .define("CHANNELS", shape.channels)
       .define("WEIGHT", graph::cl_type(weight))
       .define("WEIGHT_IS_FLOAT", is_float(weight) ? 1 : 0);
-  graph::add_loader(program, "load_pixels", graph::Access(image.shape, spans));
-  graph::add_loader(program, "load_mask", graph::Access(mask.shape, spans));
+  graph::add_loader(program, "load_pixels", graph::Access(image, spans).anywhere());
+  graph::add_loader(program, "load_mask", graph::Access(mask, spans).anywhere());
   device.launch(program.add(kernels::placed).add(kernels::extend), graph::span_grid(device, spans, shape),
                 runtime::Arguments(image, mask, graph::size_of(image.shape),
                                    graph::Int2{corner.x - span.x, corner.y - span.y}, graph::size_of(shape),

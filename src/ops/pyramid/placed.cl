@@ -11,7 +11,7 @@ INLINE int mirror(int i, int n) {
 INLINE void load_mirrored(INPUT(image), int2 size, int x, int y, VEC(PIXEL) * pixels) {
   global const uchar* row = ROW(image, mirror(y, size.y));
   if (x >= 0 && x + LANES <= size.x) {
-    load_pixels(row, x, pixels);
+    load_pixels(row, x, size.x, pixels);
     return;
   }
   PIXEL gathered[CHANNELS][LANES];

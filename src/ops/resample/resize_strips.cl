@@ -64,7 +64,7 @@ INLINE short16 end_first_pass(int16 sums) {
 }
 
 // Spans that the vertical pass makes at once, to share the work on weights and addresses.
-#define BATCH 4
+#define RUN 4
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
 KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
@@ -81,7 +81,7 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
     // `between` is a ring of the last y_taps rows.
     for (next_row = max(next_row, top); next_row < top + y_taps; ++next_row) {
       for (int x = 0; x < image_size.x; x += LANES) {
-        load_pixels(ROW(image, min(next_row, image_size.y - 1)), x, pixels);
+        load_pixels(ROW(image, min(next_row, image_size.y - 1)), x, image_size.x, pixels);
         FOR_EACH_CHANNEL (c, CHANNELS) STORE(short, planes + c * scratch_width + x, TO_SHORT(pixels[c]));
       }
       for (int c = 0; c < CHANNELS; ++c) {
@@ -111,25 +111,25 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
       emit(SINK_ARGUMENTS, x, y, pixels);
     }
 #else
-    for (int at = 0; at < image_size.x * CHANNELS; at += BATCH * LANES) {
-      int8 sums[BATCH][2];
-      UNROLL for (int k = 0; k < BATCH; ++k) sums[k][0] = sums[k][1] = FIRST_START;
+    for (int at = 0; at < image_size.x * CHANNELS; at += RUN * LANES) {
+      int8 sums[RUN][2];
+      UNROLL for (int k = 0; k < RUN; ++k) sums[k][0] = sums[k][1] = FIRST_START;
       _Pragma("nounroll") for (int t = 0; t < y_taps; t += 2) {
         global const SAMPLE* upper = (global const SAMPLE*)ROW(image, top + t) + at;
         global const SAMPLE* lower =
             (global const SAMPLE*)ROW(image, MIN(top + t + 1, image_size.y - 1)) + at;
-        UNROLL for (int k = 0; k < BATCH; ++k) {
+        UNROLL for (int k = 0; k < RUN; ++k) {
           add_rows(sums[k], TO_SHORT(LOAD(SAMPLE, upper + k * LANES)),
                    TO_SHORT(LOAD(SAMPLE, lower + k * LANES)), weights + t);
         }
       }
-      UNROLL for (int k = 0; k < BATCH; ++k) {
+      UNROLL for (int k = 0; k < RUN; ++k) {
         STORE(short, (CHANNELS == 1 ? planes : between) + at + k * LANES, end_first_pass(in_order(sums[k])));
       }
     }
     for (int x = 0; CHANNELS > 1 && x < image_size.x; x += LANES) {
       short16 channels[CHANNELS];
-      load_between((global const uchar*)between, x, channels);
+      load_between((global const uchar*)between, x, image_size.x, channels);
       FOR_EACH_CHANNEL (c, CHANNELS) STORE(short, planes + c * scratch_width + x, channels[c]);
     }
     for (int x = 0; x < size.x; x += LANES) {

@@ -78,7 +78,7 @@ Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y) {
     (plan->tiling ? launch_tiles : launch_strips)(device, *plan, inputs[0], sink);
   };
   return graph::make_image("resize", with_size(image.shape(), x.to, y.to), graph::Producer{spans, launch},
-                           {image});
+                           {graph::with_slack(image)});
 }
 
 }  // namespace pixkiln::resample

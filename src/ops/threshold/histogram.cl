@@ -29,9 +29,6 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
 
 #else
 
-// Spans that a work-item loads before it counts any.
-#define BATCH (CHANNELS == 1 ? 4 : 2)
-
 // A bin's tables lie side by side, so each work-item of a warp has its own bank of local memory.
 KERNEL histogram(INPUT(image), int2 size, global int* counts) {
   local uint tables[CHANNELS * 256 * TABLES];
@@ -40,17 +37,13 @@ KERNEL histogram(INPUT(image), int2 size, global int* counts) {
   barrier(CLK_LOCAL_MEM_FENCE);
 
   local uint* own = tables + item % TABLES;
-  const uint spans = SPANS(size) * size.y;
-  for (uint first = get_group_id(0) * GROUP_SIZE * BATCH + item; first < spans;
-       first += get_global_size(0) * BATCH) {
+  FOR_EACH_BATCH (first, size) {
     uchar16 pixels[BATCH][CHANNELS];
     int inside[BATCH];
     UNROLL for (int k = 0; k < BATCH; ++k) {
-      const uint span = min(first + k * GROUP_SIZE, spans - 1);
-      const int y = span / SPANS(size);
-      const int x = (span - y * SPANS(size)) * LANES;
-      load_pixels(ROW(image, y), x, pixels[k]);
-      inside[k] = first + k * GROUP_SIZE < spans ? size.x - x : 0;
+      const int2 place = place_in_batch(first, k, size);
+      load_pixels(ROW(image, MIN(place.y, size.y - 1)), place.x, size.x, pixels[k]);
+      inside[k] = place.y < size.y ? size.x - place.x : 0;
     }
     UNROLL for (int k = 0; k < BATCH; ++k) {
       FOR_EACH_CHANNEL (c, CHANNELS) {

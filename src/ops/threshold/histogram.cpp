@@ -29,13 +29,7 @@ graph::Surface count(runtime::Device& device, std::span<const graph::Surface> in
       .define("TABLES", tables_per_channel(device, image.shape.channels));
   graph::add_loader(program, "load_pixels", graph::Access(image, spans));
 
-  runtime::Grid grid = graph::span_grid(device, spans, image.shape);
-  if (!spans.on_cpu()) {
-    // Each group clears and sums its tables once, so there are only as many as can run at a time.
-    constexpr std::size_t groups_per_unit = 4;
-    grid.groups = std::min(divide_up<std::size_t>(grid.groups, 4),
-                           groups_per_unit * device.choice().device.compute_units);
-  }
+  const runtime::Grid grid = graph::resident_grid(device, spans, image.shape, 4);
   graph::Surface counts = graph::allocate_zeroed(device, counts_shape(image.shape.channels));
   device.launch(program.add(kernels::histogram), grid,
                 runtime::Arguments(image, graph::size_of(image.shape), counts.buffer));

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "graph/elementwise.hpp"
+
+namespace pixkiln::arithmetic {
+
+/// The shape of all the images among the operands. Throws ArgumentError if there is none, or two differ.
+Shape common_shape(std::string_view operation, const std::vector<Operand>& operands);
+
+/// Their type, which must not be bits.
+Sample numeric_type(std::string_view operation, const std::vector<Operand>& operands);
+
+/// A type that holds every operand exactly enough: the images' own if there is no number, else a float.
+Sample comparing_type(Sample type, const std::vector<Operand>& operands);
+
+}  // namespace pixkiln::arithmetic

@@ -1,0 +1,103 @@
+#include "pixkiln/blur.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/elementwise.hpp"
+#include "graph/pixel_access.hpp"
+#include "graph/sink.hpp"
+#include "ops/blur/convolve.cl.hpp"
+#include "pixkiln/point.hpp"
+#include "runtime/transfers.hpp"
+
+namespace pixkiln {
+namespace {
+
+// Time grows with the window, and a display's GPU is reset after two seconds.
+constexpr int most_radius = 1000;
+
+const auto& gaussian() {
+  static const auto declared =
+      graph::Declaration<GaussianOptions>("gaussian_blur", "Blur with a Gaussian.", gaussian_blur)
+          .number("sigma", &GaussianOptions::sigma, "Its width in pixels", 0.01, 300)
+          .number("radius", &GaussianOptions::radius, "Where it ends; 0 is three sigmas", 0, most_radius);
+  return declared;
+}
+
+const auto& box() {
+  static const auto declared = graph::Declaration<BoxOptions>("box_blur", "The mean of a window.", box_blur)
+                                   .number("width", &BoxOptions::width, "Columns", 1, 2 * most_radius + 1)
+                                   .number("height", &BoxOptions::height, "Rows", 1, 2 * most_radius + 1);
+  return declared;
+}
+
+runtime::BufferPtr send_weights(runtime::Device& device, const std::vector<double>& weights, Sample work) {
+  const std::vector<float> narrow(weights.begin(), weights.end());
+  const auto bytes =
+      work == Sample::f64 ? std::as_bytes(std::span(weights)) : std::as_bytes(std::span(narrow));
+  const std::string key = "weights " + std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return *device.remember<runtime::BufferPtr>(key, [&] { return runtime::copy_to_device(device, bytes); });
+}
+
+Image pass(std::string_view operation, const Image& image, bool across, const std::vector<double>& weights,
+           double divisor) {
+  const Sample work = graph::float_for(image.type());
+  const runtime::Arguments taps(send_weights(graph::device_of(image), weights, work),
+                                static_cast<int>(weights.size()), graph::scalar_of(work, divisor).value);
+  const auto launch = [=](runtime::Device& device, std::span<const graph::Surface> inputs,
+                          const graph::Sink& sink) {
+    const Shape& shape = inputs[0].shape;
+    runtime::Program program = sink.start_program(device, "convolve");
+    program.define("SAMPLE", graph::cl_type(shape.type))
+        .define("WORK", graph::cl_type(work))
+        .define("CHANNELS", shape.channels)
+        .define("ACROSS", across ? 1 : 0);
+    graph::add_loader(program, "load_pixels", graph::Access(inputs[0], sink.spans()));
+    device.launch(program.add(kernels::convolve), graph::span_grid(device, sink.spans(), shape),
+                  runtime::Arguments(inputs[0], graph::size_of(shape), taps, sink));
+  };
+  return graph::make_image(operation, with_samples(image.shape(), image.channels(), work),
+                           graph::Producer{graph::spans_for(graph::device_of(image), 4), launch}, {image},
+                           across ? graph::Packing::interleaved : graph::Packing::planar);
+}
+
+Image convolve(std::string_view operation, const Image& image, const std::vector<double>& down,
+               const std::vector<double>& across, double divisor) {
+  graph::require_type(
+      operation, image,
+      {Sample::u8, Sample::i8, Sample::u16, Sample::i16, Sample::i32, Sample::f32, Sample::f64});
+  return convert(pass(operation, pass(operation, image, false, down, 1), true, across, divisor),
+                 {.to = image.type()});
+}
+
+}  // namespace
+
+Operation gaussian_blur_operation() {
+  return gaussian().operation();
+}
+
+Image gaussian_blur(const Image& image, const GaussianOptions& options) {
+  gaussian().check(options);
+  const int radius = options.radius > 0 ? options.radius : static_cast<int>(std::ceil(3 * options.sigma));
+  std::vector<double> weights;
+  for (int offset = -radius; offset <= radius; ++offset)
+    weights.push_back(std::exp(-0.5 * std::pow(offset / options.sigma, 2)));
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return convolve("gaussian_blur", image, weights, weights, 1);
+}
+
+Operation box_blur_operation() {
+  return box().operation();
+}
+
+// Whole weights and one division keep integer sums exact, as far as the float type holds them.
+Image box_blur(const Image& image, const BoxOptions& options) {
+  box().check(options);
+  return convolve("box_blur", image, std::vector<double>(options.height, 1),
+                  std::vector<double>(options.width, 1), options.width * options.height);
+}
+
+}  // namespace pixkiln

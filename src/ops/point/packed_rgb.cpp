@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/node.hpp"
+#include "ops/point/pack_rgb.cl.hpp"
+#include "ops/point/unpack_rgb.cl.hpp"
+#include "pixkiln/error.hpp"
+#include "pixkiln/point.hpp"
+
+namespace pixkiln {
+namespace {
+
+const auto& unpacking() {
+  static const auto declared =
+      graph::Declaration<UnpackOptions>("unpack_rgb", "From Leptonica's 32-bit words to u8.", unpack_rgb)
+          .number("channels", &UnpackOptions::channels, "4 takes the low byte as alpha", 3, 4);
+  return declared;
+}
+
+}  // namespace
+
+Operation pack_rgb_operation() {
+  return graph::declare("pack_rgb", "From RGB or RGBA in u8 to Leptonica's 32-bit words, as i32.", pack_rgb);
+}
+
+Image pack_rgb(const Image& image) {
+  if (image.type() != Sample::u8 || image.channels() < 3) {
+    throw ArgumentError(
+        fmt::format("pack_rgb takes u8 with 3 or 4 channels, and the image is {}", to_string(image.shape())));
+  }
+  return graph::make_image("pack_rgb", with_samples(image.shape(), 1, Sample::i32),
+                           graph::Step{kernels::pack_rgb}, {image});
+}
+
+Operation unpack_rgb_operation() {
+  return unpacking().operation();
+}
+
+Image unpack_rgb(const Image& image, const UnpackOptions& options) {
+  unpacking().check(options);
+  if (image.type() != Sample::i32 || image.channels() != 1) {
+    throw ArgumentError(
+        fmt::format("unpack_rgb takes i32 with 1 channel, and the image is {}", to_string(image.shape())));
+  }
+  return graph::make_image("unpack_rgb", with_samples(image.shape(), options.channels, Sample::u8),
+                           graph::Step{kernels::unpack_rgb}, {image});
+}
+
+}  // namespace pixkiln

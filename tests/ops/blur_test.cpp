@@ -1,0 +1,56 @@
+#include <cmath>
+#include <numeric>
+
+#include "tests/device_test.hpp"
+
+namespace pixkiln::test {
+namespace {
+
+IN_BOTH_SCHEDULES(Blur);
+
+HostImage weighted_mean(const HostImage& pixels, const std::vector<double>& across,
+                        const std::vector<double>& down) {
+  const Shape& shape = pixels.shape();
+  const double total =
+      std::accumulate(across.begin(), across.end(), 0.0) * std::accumulate(down.begin(), down.end(), 0.0);
+  const auto width = static_cast<int>(across.size());
+  const auto height = static_cast<int>(down.size());
+  return reference::paint(shape, [&](int x, int y, int c) {
+    double sum = 0;
+    for (int j = 0; j < height; ++j) {
+      for (int i = 0; i < width; ++i) {
+        sum += down[j] * across[i] *
+               reference::sample(pixels.view(), reference::mirror101(x + i - width / 2, shape.width),
+                                 reference::mirror101(y + j - height / 2, shape.height), c);
+      }
+    }
+    return reference::saturate(sum / total, shape.type);
+  });
+}
+
+TEST_P(Blur, ABoxIsTheExactMean) {
+  for (const auto& [channels, type] : {std::pair{1, Sample::u8}, {3, Sample::u8}, {2, Sample::i32}}) {
+    for (int round = 0; round < 20; ++round) {
+      const HostImage pixels = reference::noise({pick(1, 90), pick(1, 20), channels, type}, round);
+      const BoxOptions box{pick(1, 25), pick(1, 12)};
+      ASSERT_TRUE(
+          same(box_blur(as_view(pixels), box),
+               weighted_mean(pixels, std::vector<double>(box.width, 1), std::vector<double>(box.height, 1))));
+    }
+  }
+}
+
+TEST_P(Blur, AGaussianReachesThreeSigmas) {
+  std::vector<double> weights;
+  for (int offset = -6; offset <= 6; ++offset)
+    weights.push_back(std::exp(-offset * offset / (2 * 1.7 * 1.7)));
+  for (const Shape shape : {Shape{77, 31, 3}, Shape{77, 4, 1, Sample::f32}}) {
+    const HostImage pixels = reference::noise(shape, 1);
+    EXPECT_TRUE(same(gaussian_blur(as_view(pixels), {.sigma = 1.7}), weighted_mean(pixels, weights, weights),
+                     shape.type == Sample::u8 ? 1 : 1e-6));
+  }
+  EXPECT_REFUSED(gaussian_blur(on_device(reference::noise({4, 4}, 1)), {.sigma = 0}), "sigma is '0'");
+}
+
+}  // namespace
+}  // namespace pixkiln::test
