@@ -20,6 +20,8 @@ if(PIXKILN_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
   list(FILTER sources EXCLUDE REGEX "/peers/[^/]*$")
   add_executable(pixkiln_tests ${sources})
+  # GoogleTest's headers take longer to compile and lint than the tests do.
+  set_target_properties(pixkiln_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
 endif()
 

@@ -40,7 +40,7 @@ int otsu_level(std::span<const std::int32_t, 256> counts);
 std::vector<Threshold> otsu_thresholds(const Image& image);
 
 /// Tesseract's bits. Alpha votes like any colour, so over_white() comes first for a transparent page.
-/// Bits are returned as they are.
+/// As there, bits are returned as they are, and u16 is judged by its high byte.
 Image otsu(const Image& image);
 
 }  // namespace pixkiln

@@ -64,8 +64,10 @@ void require_type(std::string_view operation, const Image& image, std::initializ
   if (std::find(types.begin(), types.end(), image.type()) != types.end()) return;
   std::vector<std::string_view> names(types.size());
   std::transform(types.begin(), types.end(), names.begin(), [](Sample type) { return name(type); });
-  throw ArgumentError(fmt::format("{} takes {}, and the image is {}; put eight_bit or convert before it",
-                                  operation, fmt::join(names, " or "), to_string(image.shape())));
+  const std::string remedy =
+      *types.begin() == Sample::u8 ? "eight_bit" : fmt::format("convert:to={}", names[0]);
+  throw ArgumentError(fmt::format("{} takes {}, and the image is {}; put {} before it", operation,
+                                  fmt::join(names, " or "), to_string(image.shape()), remedy));
 }
 
 Operation declare(std::string name, std::string help, Image (*function)(const Image&)) {

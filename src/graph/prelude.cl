@@ -18,6 +18,8 @@
 #define UNROLL_ON_GPU UNROLL
 #endif
 #define FOR_EACH_CHANNEL(c, count) UNROLL for (int c = 0; c < (count); ++c)
+// For a long body, of which PoCL takes a second to compile a few copies.
+#define FOR_EACH_PLANE(c, count) UNROLL_ON_GPU for (int c = 0; c < (count); ++c)
 
 // PoCL's built-ins take vectors apart and leave LLVM to put them together again, which it often cannot.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
@@ -63,7 +65,9 @@ INLINE float16 fma_16(float16 a, float16 b, float16 c) {
 #define CLAMP(v, low, high) MIN(MAX(v, low), high)
 
 // Whether any lane of a comparison is true.
-#if defined(CLANG_ON_CPU) && __clang_major__ >= 15
+#if LANES == 1
+#define ANY(mask) (mask)
+#elif defined(CLANG_ON_CPU) && __clang_major__ >= 15
 #define ANY(mask) (__builtin_reduce_or(mask) != 0)
 #else
 #define ANY(mask) any(mask)

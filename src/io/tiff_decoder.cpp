@@ -30,7 +30,7 @@ void go_to_page(TiffHandle& tiff, toff_t offset) {
 
 // Nothing for those that only libtiff's own conversion to RGBA knows.
 std::optional<ColourModel> colour_model(const TiffHandle& tiff, int samples) {
-  const auto compression = tiff.field<uint16_t>(TIFFTAG_COMPRESSION);
+  const int compression = tiff.field<uint16_t>(TIFFTAG_COMPRESSION).value_or(COMPRESSION_NONE);
   const int grey = compression == COMPRESSION_CCITTFAX3 || compression == COMPRESSION_CCITTFAX4
                        ? PHOTOMETRIC_MINISWHITE
                        : PHOTOMETRIC_MINISBLACK;

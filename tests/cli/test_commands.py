@@ -69,7 +69,8 @@ def test_run_applies_operations_in_order(pixkiln):
 
 def test_an_own_expression_fuses_and_shows_its_source(pixkiln):
     shown = pixkiln(
-        "run page.png 'expression:code=a == 255 ? 7 : max((int)a, 99)' add:value=1 -o out.png --verbose --show-source"
+        "run page.png 'expression:code=a == 255 ? 7 : max((int)a, 99)' add:value=1 "
+        "-o out.png --verbose --show-source"
     ).stderr
     page = np.asarray(Image.open("page.png"))
     assert np.array_equal(Image.open("out.png"), np.where(page == 255, 7, np.maximum(page, 99)) + 1)

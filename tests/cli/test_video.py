@@ -40,18 +40,16 @@ def test_raw_nv12_is_cropped_and_scaled_like_zscale(pixkiln, shell):
 def test_odd_nv12_becomes_planar_and_back(pixkiln, shell):
     shell(f"{FFMPEG} -f lavfi -i testsrc=s=321x241:d=0.12 -pix_fmt nv12 -f rawvideo odd.nv12")
     pixkiln("video odd.nv12 --raw nv12:321x241 -o planar.yuv")
-    assert Path("planar.yuv").read_bytes() == shell(
-        f"{FFMPEG} -f rawvideo -pix_fmt nv12 -s 321x241 -i odd.nv12 " "-pix_fmt yuv420p -f rawvideo -"
-    )
+    source = "-f rawvideo -pix_fmt nv12 -s 321x241 -i odd.nv12"
+    assert Path("planar.yuv").read_bytes() == shell(f"{FFMPEG} {source} -pix_fmt yuv420p -f rawvideo -")
     pixkiln("video planar.yuv --raw i420:321x241 --format nv12 -o back.yuv")
     assert Path("back.yuv").read_bytes() == Path("odd.nv12").read_bytes()
 
 
 @pytest.mark.usefixtures("_clip")
 def test_pipes_work_between_two_ffmpegs(shell):
-    piped = shell(
-        f"{FFMPEG} -i clip.y4m -f yuv4mpegpipe - | pixkiln video - --height 90 -o - | {FFMPEG} -i - -f rawvideo -"
-    )
+    decode, encode = f"{FFMPEG} -i clip.y4m -f yuv4mpegpipe -", f"{FFMPEG} -i - -f rawvideo -"
+    piped = shell(f"{decode} | pixkiln video - --height 90 -o - | {encode}")
     assert piped == shell(f"{FFMPEG} -i clip.y4m -vf zscale=160:90:f=lanczos -f rawvideo -")
 
 

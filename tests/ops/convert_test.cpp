@@ -48,6 +48,7 @@ void expect_all_targets(Sample from, const Context& context) {
     const std::vector<ConvertOptions> ways{
         {to}, {to, 1, 0, Rounding::away}, {to, 0.5, -1}, {to, 0.5, -1, Rounding::away}};
     std::vector<Image> channels;
+    channels.reserve(ways.size());
     for (const ConvertOptions& way : ways) channels.push_back(convert(image, way));
     EXPECT_TRUE(same(merge(channels), reference::paint({image.width(), 1, 4, to},
                                                        [&](int x, int, int c) {

@@ -53,11 +53,12 @@ TEST_P(Thresholds, TheMinorityIsInkAndAFlatPageIsWhite) {
   };
   EXPECT_TRUE(same(otsu(on_device(stripe(30, 220, Sample::u8))), stripe(1, 0, Sample::bit)));
   EXPECT_TRUE(same(otsu(on_device(stripe(220, 30, Sample::u8))), stripe(1, 0, Sample::bit)));
+  EXPECT_TRUE(same(otsu(on_device(stripe(900, 50000, Sample::u16))), stripe(1, 0, Sample::bit)));
   EXPECT_TRUE(same(otsu(on_device(stripe(0, 0, Sample::u8))), stripe(0, 0, Sample::bit)));
 }
 
 TEST_P(Thresholds, WrongArgumentsAreNamed) {
-  EXPECT_REFUSED(otsu(on_device(reference::noise({4, 4, 1, Sample::u16}, 1))), "otsu takes u8");
+  EXPECT_REFUSED(otsu(on_device(reference::noise({4, 4, 1, Sample::f32}, 1))), "otsu takes u8");
   EXPECT_REFUSED(threshold(on_device(reference::noise({4, 4}, 1)), {.level = 300}), "from 0 to 254");
   EXPECT_REFUSED(threshold(on_device(reference::noise({4, 4, 3}, 1)), std::array{Threshold{}}),
                  "1 thresholds");

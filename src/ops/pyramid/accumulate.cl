@@ -27,7 +27,7 @@ KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 
       bands[c] = CONVERT(BAND, LOAD_ALIGNED(SAMPLE, (global const SAMPLE*)PLANE_ROW(level, c, y) + x));
     }
     if (coarser_size.x > 0) {
-      FOR_EACH_CHANNEL (c, CHANNELS) {
+      FOR_EACH_PLANE (c, CHANNELS) {
         const VEC(SUM) blurred = expanded(PASS(coarser), coarser_size, c, x, y);
         // Differences of bytes need no saturation.
         bands[c] = sizeof(SAMPLE) == 1 ? bands[c] - CONVERT(BAND, blurred) : SUBTRACT(bands[c], blurred);

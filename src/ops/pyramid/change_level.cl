@@ -2,7 +2,7 @@
 KERNEL change_level(INPUT(level), int2 level_size, int2 size, SINK_PARAMETERS) {
   FOR_EACH_SPAN (x, y, size) {
     VEC(RESULT) pixels[CHANNELS];
-    FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = CONVERT(RESULT, FILTER(PASS(level), level_size, c, x, y));
+    FOR_EACH_PLANE (c, CHANNELS) pixels[c] = CONVERT(RESULT, FILTER(PASS(level), level_size, c, x, y));
     emit(SINK_ARGUMENTS, x, y, pixels);
   }
 }

@@ -9,7 +9,7 @@ KERNEL collapse(INPUT(sums), INPUT(totals), int2 size, INPUT(coarser), int2 coar
       pixels[c] = NORMALISE(LOAD_ALIGNED(BAND, (global const BAND*)PLANE_ROW(sums, c, y) + x), total);
     }
     if (coarser_size.x > 0) {
-      FOR_EACH_CHANNEL (c, CHANNELS) {
+      FOR_EACH_PLANE (c, CHANNELS) {
         const VEC(SUM) blurred = expanded(PASS(coarser), coarser_size, c, x, y);
         pixels[c] = ADD(pixels[c], blurred);
       }

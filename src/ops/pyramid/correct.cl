@@ -7,7 +7,7 @@ KERNEL correct(INPUT(own), INPUT(blended), int2 half_size, INPUT(claims), uint o
     if (!ANY(owned)) continue;
     VEC(PIXEL) pixels[CHANNELS];
     load_pixels(ROW(target, y), x, size.x, pixels);
-    FOR_EACH_CHANNEL (c, CHANNELS - 1) {
+    FOR_EACH_PLANE (c, CHANNELS - 1) {
       const VEC(float) change =
           expanded(PASS(blended), half_size, c, x, y) - expanded(PASS(own), half_size, c, x, y);
       const VEC(float) value = CONVERT(float, pixels[c]) + (owned ? change : SPLAT(float, 0));

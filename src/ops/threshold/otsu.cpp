@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "graph/declaration.hpp"
+#include "pixkiln/point.hpp"
 #include "pixkiln/threshold.hpp"
 
 namespace pixkiln {
@@ -69,7 +70,9 @@ Operation otsu_operation() {
 }
 
 Image otsu(const Image& image) {
-  return image.type() == Sample::bit ? image : threshold(image, otsu_thresholds(image));
+  if (image.type() == Sample::bit) return image;
+  const Image bytes = image.type() == Sample::u16 ? eight_bit(image) : image;
+  return threshold(bytes, otsu_thresholds(bytes));
 }
 
 }  // namespace pixkiln
