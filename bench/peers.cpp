@@ -20,16 +20,13 @@ double time_of(const std::function<void()>& work) {
   return median_milliseconds([&](std::size_t) { work(); }, [] {});
 }
 
-double time_function(void (*function)(cv::InputArray, cv::OutputArray)) {
+// OpenCV runs these on one core, unless its caller hands out parts.
+template <void (*Function)(cv::InputArray, cv::OutputArray), bool Split>
+double time_function() {
   const cv::Mat input = to_mat(reference::noise(array_shape, 1).view()) * 2 + 0.01;
-  cv::Mat output(input.size(), input.type());
-  // These two use one core by themselves, so each core is given a part.
-  return time_of([&] {
-    cv::parallel_for_(
-        cv::Range(0, input.rows),
-        [&](const cv::Range& rows) { function(input.rowRange(rows), output.rowRange(rows)); },
-        cv::getNumThreads());
-  });
+  const cv::Mat output(input.size(), input.type());
+  const auto part = [&](const cv::Range& rows) { Function(input.rowRange(rows), output.rowRange(rows)); };
+  return time_of([&] { cv::parallel_for_(cv::Range(0, input.rows), part, Split ? cv::getNumThreads() : 1); });
 }
 
 double time_table() {
@@ -79,21 +76,25 @@ struct Peer {
 };
 
 void compare(const std::vector<std::string>& names) {
-  const std::map<std::string_view, Peer> peers{{"exp", {"OpenCV exp", [] { return time_function(cv::exp); }}},
-                                               {"log", {"OpenCV log", [] { return time_function(cv::log); }}},
-                                               {"chain", {"OpenCV LUT", time_table}},
-                                               {"histogram", {"OpenCV calcHist", time_histogram}},
-                                               {"threshold", {"Leptonica", time_threshold}},
-                                               {"blend", {"OpenCV", time_blend}}};
+  const std::multimap<std::string_view, Peer> peers{
+      {"exp", {"OpenCV exp", time_function<cv::exp, false>}},
+      {"exp", {"OpenCV exp, split over the cores", time_function<cv::exp, true>}},
+      {"log", {"OpenCV log", time_function<cv::log, false>}},
+      {"log", {"OpenCV log, split over the cores", time_function<cv::log, true>}},
+      {"chain", {"OpenCV LUT", time_table}},
+      {"histogram", {"OpenCV calcHist", time_histogram}},
+      {"threshold", {"Leptonica", time_threshold}},
+      {"blend", {"OpenCV", time_blend}}};
   const Context context({.device = "cpu"});
   fmt::print("{}\n{:<12}{:>10}{:>10}{:>8}  peer\n", context.device().name, "case", "ms", "peer ms", "ratio");
   for (const Case& chosen : select_cases(names)) {
-    const auto peer = peers.find(chosen.name);
-    if (peer == peers.end()) continue;
+    if (!peers.contains(chosen.name)) continue;
     const double ours = measure(chosen, context).milliseconds;
-    const double theirs = peer->second.milliseconds();
-    fmt::print("{:<12}{:>10.2f}{:>10.2f}{:>8.2f}  {}\n", chosen.name, ours, theirs, theirs / ours,
-               peer->second.name);
+    for (auto [peer, end] = peers.equal_range(chosen.name); peer != end; ++peer) {
+      const double theirs = peer->second.milliseconds();
+      fmt::print("{:<12}{:>10.2f}{:>10.2f}{:>8.2f}  {}\n", chosen.name, ours, theirs, theirs / ours,
+                 peer->second.name);
+    }
   }
 }
 

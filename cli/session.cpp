@@ -16,7 +16,7 @@ namespace {
 
 std::atomic<int> caught_signal = 0;
 
-// No SA_RESTART, so that a read from a silent pipe ends. A second signal kills at once.
+// The job stops at its next page or frame. Should it be stuck on a silent pipe, a second signal kills it.
 void catch_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action {};

@@ -58,6 +58,7 @@ struct Statistics {
 class Context {
  public:
   explicit Context(const ContextOptions& options);
+  /// For the library's own use.
   explicit Context(std::shared_ptr<runtime::Device> device);
 
   /// Returns at once, so that files can be decoded while the driver starts. The first call that needs
