@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "session.hpp"
+#include "job_runner.hpp"
 
 namespace pixkiln::cli {
 
