@@ -31,7 +31,7 @@ void launch_tabulated(runtime::Device& device, const Surface& target, Spans span
       .define("RESULT", cl_type(target.shape.type))
       .define("RESULT_CHANNELS", target.shape.channels);
   add_loader(program, "load_pixels", Access(image, spans));
-  device.launch(program.add(kernels::tabulated), resident_grid(device, spans, target.shape, 4),
+  device.launch(program.add(kernels::tabulated), resident_grid(device, spans, target.shape),
                 runtime::Arguments(image, size_of(target.shape), sink));
 }
 

@@ -44,10 +44,10 @@ runtime::Grid span_grid(const runtime::Device& device, Spans spans, const Shape&
   return {divide_up(divide_up<std::size_t>(shape.width, spans.lanes) * shape.height, group_size), group_size};
 }
 
-runtime::Grid resident_grid(const runtime::Device& device, Spans spans, const Shape& shape,
-                            int groups_per_unit) {
+runtime::Grid resident_grid(const runtime::Device& device, Spans spans, const Shape& shape) {
   runtime::Grid grid = span_grid(device, spans, shape);
   if (spans.on_cpu()) return grid;
+  constexpr std::size_t groups_per_unit = 4;
   constexpr std::size_t least_spans_per_item = 4;
   grid.groups = std::min<std::size_t>(divide_up(grid.groups, least_spans_per_item),
                                       groups_per_unit * device.choice().device.compute_units);

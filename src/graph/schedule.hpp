@@ -38,8 +38,7 @@ runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape);
 runtime::Grid span_grid(const runtime::Device& device, Spans spans, const Shape& shape);
 
 /// For kernels whose groups have work to set up or sum up, and so should be no more than run at a time.
-/// FOR_EACH_OWN_SPAN covers `shape` on it.
-runtime::Grid resident_grid(const runtime::Device& device, Spans spans, const Shape& shape,
-                            int groups_per_unit);
+/// FOR_EACH_OWN_SPAN and FOR_EACH_BATCH cover `shape` on it.
+runtime::Grid resident_grid(const runtime::Device& device, Spans spans, const Shape& shape);
 
 }  // namespace pixkiln::graph

@@ -30,7 +30,7 @@ Totals totals_as(std::string_view total_type, const Image& image) {
       .define("TOTAL", total_type)
       .define("CHANNELS", channels);
   graph::add_loader(program, "load_pixels", graph::Access(pixels, spans));
-  const runtime::Grid grid = graph::resident_grid(*device, spans, image.shape(), 4);
+  const runtime::Grid grid = graph::resident_grid(*device, spans, image.shape());
   const std::size_t bytes = grid.groups * channels * 3 * sizeof(Total);
   const runtime::BufferPtr buffer = device->allocate(bytes);
   device->launch(program.add(kernels::totals), grid,

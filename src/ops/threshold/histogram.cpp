@@ -29,7 +29,7 @@ graph::Surface count(runtime::Device& device, std::span<const graph::Surface> in
       .define("TABLES", tables_per_channel(device, image.shape.channels));
   graph::add_loader(program, "load_pixels", graph::Access(image, spans));
 
-  const runtime::Grid grid = graph::resident_grid(device, spans, image.shape, 4);
+  const runtime::Grid grid = graph::resident_grid(device, spans, image.shape);
   graph::Surface counts = graph::allocate_zeroed(device, counts_shape(image.shape.channels));
   device.launch(program.add(kernels::histogram), grid,
                 runtime::Arguments(image, graph::size_of(image.shape), counts.buffer));
