@@ -48,6 +48,9 @@ target_include_directories(pixkiln PUBLIC include PRIVATE src ${PROJECT_BINARY_D
 target_link_libraries(pixkiln PRIVATE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt Threads::Threads
                                       PkgConfig::SMALL_LIBRARIES)
 
+include(cmake/containers.cmake)
+include(cmake/exr.cmake)
+
 add_subdirectory(tests)
 add_subdirectory(bench)
 add_subdirectory(cli)

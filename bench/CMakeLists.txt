@@ -1,4 +1,6 @@
-add_library(pixkiln_bench STATIC cases.cpp measure.cpp)
+file(GLOB families CONFIGURE_DEPENDS *_cases.cpp)
+add_library(pixkiln_bench STATIC cases.cpp measure.cpp ${families})
+set_target_properties(pixkiln_bench PROPERTIES UNITY_BUILD ON)
 target_include_directories(pixkiln_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(pixkiln_bench PUBLIC pixkiln_reference PRIVATE fmt::fmt)
 

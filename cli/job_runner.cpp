@@ -41,8 +41,17 @@ class ProgressLine {
     const double now = stopwatch_.seconds();
     if (now - shown_at_ < 0.2) return;
     shown_at_ = now;
-    fmt::print(stderr, "\r\033[K{}{} {}, {:.1f} a second", done,
-               total >= done ? fmt::format(" of {}", total) : "", items_, static_cast<double>(done) / now);
+    const double rate = static_cast<double>(done) / now;
+    if (total < done || done == 0)
+      return fmt::print(stderr, "\r\033[K{} {}, {:.1f} a second", done, items_, rate);
+    constexpr std::int64_t bar = 20;
+    const auto left = static_cast<std::int64_t>(static_cast<double>(total - done) / rate);
+    fmt::print(stderr, "\r\033[K[{:<{}}] {} of {} {}, {:.1f} a second, {}:{:02} left",
+               std::string(bar * done / total, '#'), bar, done, total, items_, rate, left / 60, left % 60);
+  }
+
+  void print_above(const std::string& message) const {
+    fmt::print(stderr, "{}pixkiln: {}\n", shown_at_ > 0 ? "\r\033[K" : "", message);
   }
 
  private:
@@ -108,6 +117,7 @@ int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
     if (!flags.quiet && isatty(STDERR_FILENO) != 0) {
       control.progress = [&](std::int64_t done, std::int64_t total) { line.show(done, total); };
     }
+    if (!flags.quiet) control.notice = [&](const std::string& message) { line.print_above(message); };
     report = job(context, control);
   } catch (const Cancelled&) {
     std::signal(caught_signal, SIG_DFL);

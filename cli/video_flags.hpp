@@ -3,12 +3,13 @@
 #include <optional>
 #include <string>
 
-#include "pixkiln/jobs.hpp"
+#include "pixkiln/video.hpp"
 
 namespace pixkiln::cli {
 
 /// The options of `pixkiln video`, as they were typed.
 struct VideoFlags {
+  std::string input;
   std::optional<std::string> raw;
   std::optional<std::string> size;
   std::optional<std::string> crop;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "pixkiln/jobs.hpp"
+#include "pixkiln/video.hpp"
 
 namespace pixkiln::io {
 

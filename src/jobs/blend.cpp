@@ -4,6 +4,7 @@
 #include "base/layout.hpp"
 #include "jobs/page_writer.hpp"
 #include "jobs/tracker.hpp"
+#include "pixkiln/panorama.hpp"
 
 namespace pixkiln {
 namespace {

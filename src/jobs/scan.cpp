@@ -10,6 +10,7 @@
 #include "jobs/pages.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/point.hpp"
+#include "pixkiln/scan.hpp"
 #include "pixkiln/threshold.hpp"
 
 namespace pixkiln {

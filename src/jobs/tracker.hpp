@@ -34,6 +34,11 @@ class Tracker {
     if (control_.progress) control_.progress(report_.items, total);
   }
 
+  void notice(const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    if (control_.notice) control_.notice(message);
+  }
+
   void add_failure(std::string message) {
     const std::scoped_lock lock(mutex_);
     report_.failures.push_back(std::move(message));

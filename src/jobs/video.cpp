@@ -6,6 +6,7 @@
 #include "io/video_stream.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/resample/scaler.hpp"
+#include "pixkiln/video.hpp"
 
 namespace pixkiln {
 namespace {
