@@ -1,33 +1,103 @@
+#include <fmt/core.h>
+
 #include "base/text.hpp"
+#include "blend_spelling.hpp"
 #include "commands.hpp"
-#include "pixkiln/panorama.hpp"
 
 namespace pixkiln::cli {
+namespace {
+
+struct BlendFlags {
+  BlendOptions options;
+  std::optional<std::string> levels;
+  std::optional<std::string> compression;
+  std::optional<std::string> depth;
+  std::optional<std::string> canvas;
+  std::string wrap = "none";
+  std::string coarseness = "auto";
+  std::vector<const CLI::Option*> without_effect;
+
+  BlendOptions resolve(const std::string& output, std::vector<std::string>& notices) const {
+    BlendOptions all = options;
+    if (levels) all.layers.levels = parse_levels(*levels);
+    if (compression) all.file = parse_blend_compression(*compression, output, notices);
+    if (depth) all.layers.type = parse_depth(*depth, notices);
+    if (canvas) all.layers.canvas = parse_canvas(*canvas);
+    all.layers.wrap = parse_wrap(wrap);
+    if (coarseness != "auto") notices.emplace_back("the factor of --coarse-mask has no effect here");
+    for (const CLI::Option* option : without_effect) {
+      if (option->count() > 0) notices.push_back(option->get_name() + " has no effect here");
+    }
+    return all;
+  }
+};
+
+// The help leaves them out, and the manual lists them.
+void add_idle_enblend_options(CLI::App& command, BlendFlags& flags) {
+  for (const char* name : {"-a", "--pre-assemble", "--no-pre-assemble", "-c", "--ciecam", "--no-ciecam", "-g",
+                           "-x", "--gpu", "--no-gpu", "--visualize"}) {
+    flags.without_effect.push_back(command.add_flag(name)->group(""));
+  }
+  for (const char* name :
+       {"--anneal", "--blend-colorspace", "--dijkstra", "--fallback-profile", "--image-difference",
+        "--layer-selector", "--mask-vectorize", "--optimizer-weights", "--parameter", "--no-parameter",
+        "--prefer-gpu", "--primary-seam-generator", "--smooth-difference", "-b", "-m"}) {
+    flags.without_effect.push_back(command.add_option(name)->group(""));
+  }
+  for (const char* name : {"--show-globbing-algorithms", "--show-gpu-info", "--show-image-formats",
+                           "--show-signature", "--show-software-components"}) {
+    command.add_flag_callback(name, [name] {
+      fmt::print("pixkiln " PIXKILN_VERSION " blends TIFF, PNG, JPEG and EXR; {} has no effect here\n", name);
+      throw CLI::Success();
+    })->group("");
+  }
+}
+
+void add_seam_options(CLI::App& command, BlendFlags& flags) {
+  BlendOptions& options = flags.options;
+  command.add_flag("--optimize,!--no-optimize", options.layers.optimise_seams,
+                   "Seams run where the layers agree (the default), or midway");
+  command.add_flag("--fine-mask", options.layers.fine_seams, "Find seams on the finest grid that fits");
+  command.add_flag("--coarse-mask{auto}", flags.coarseness, "On a grid that follows the size (the default)");
+  command.add_flag("--match-exposure", options.layers.match_exposure,
+                   "First bring each layer's brightness and colour close to its neighbours'");
+  command.add_option("--seams", options.seams, "Write a picture of which layer went where");
+  command.add_flag("--save-masks{mask-%n.tif}", options.save_masks, "Write a mask for each later layer");
+  command.add_flag("--load-masks{mask-%n.tif}", options.load_masks, "Take the seams from such masks");
+}
+
+}  // namespace
 
 void add_blend(CLI::App& app, Call& call) {
-  CLI::App* command = add_command(app, call, "blend", "Blend the layers of a panorama");
-  struct Flags {
-    LayerBlendOptions layers;
-    std::string compression = "lzw";
-  };
-  const auto flags = std::make_shared<Flags>();
-  command->add_option("IN", call.words, "Positioned TIFF layers with alpha, such as nona's")->required();
-  command->add_option("-o,--output", call.output, ".tif, .png or .jpg")->required();
-  command->add_option("-l,--levels", flags->layers.levels,
-                      "Pyramid levels, 1 to 12; by default they follow the overlap");
-  command
-      ->add_option("--compression", flags->compression,
-                   "none, lzw, deflate or packbits; for JPEG a quality up to 100")
-      ->capture_default_str();
+  CLI::App* command = add_command(app, call, "blend", "Blend the layers of a panorama, in place of enblend");
+  // Hugin puts its own options after the user's.
+  command->option_defaults()->take_last();
+  const auto flags = std::make_shared<BlendFlags>();
+  command->add_option("IN", call.words, "Layers, such as nona's, each perhaps followed by X,Y; or @LIST")
+      ->required()
+      ->take_all();
+  command->add_option("-o,--output", call.output, ".tif, .png, .jpg or .exr; a.tif by default");
+  command->add_option("-f", flags->canvas, "WIDTHxHEIGHT[+X+Y]: the result covers at least this");
+  command->add_flag("-w{horizontal},--wrap{horizontal}", flags->wrap,
+                    "Join opposite edges; also =vertical, =both or =none");
+  command->add_option("-l,--levels", flags->levels,
+                      "1 to 29; by default they follow the overlap, and -N takes N fewer");
+  command->add_option("-d,--depth", flags->depth, "8, 16 or r32; by default that of the layers");
+  command->add_option("--compression", flags->compression,
+                      "lzw (the default), none, deflate or packbits; for JPEG a quality up to 100");
+  command->add_flag("-v", call.common.verbose, "The same as --verbose");
+  command->set_version_flag("-V,--version", "pixkiln " PIXKILN_VERSION ", in place of enblend 4.2");
+  add_seam_options(*command, *flags);
+  add_idle_enblend_options(*command, *flags);
+
   command->callback([&call, flags] {
-    BlendOptions options{.layers = flags->layers};
-    if (const auto quality = parse_number<int>(flags->compression)) {
-      options.file.quality = *quality;
-    } else {
-      options.file.compression = parse_compression(flags->compression);
-    }
-    call.status = run_job(call.common, "layers", [&](const Context& context, const JobControl& control) {
-      return blend(call.inputs(), call.output, options, context, control);
+    const std::string output = call.output.empty() ? "a.tif" : call.output;
+    std::vector<std::string> notices;
+    const BlendOptions options = flags->resolve(output, notices);
+    const std::vector<LayerFile> inputs = parse_layer_files(call.words);
+    call.status = run_job(call.common, "tiles", [&](const Context& context, const JobControl& control) {
+      if (control.notice) std::ranges::for_each(notices, control.notice);
+      return blend(inputs, output, options, context, control);
     });
   });
 }

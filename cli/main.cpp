@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "blend_spelling.hpp"
 #include "commands.hpp"
 #include "listings.hpp"
 #include "pixkiln/error.hpp"
@@ -46,7 +47,7 @@ void add_listings(CLI::App& app, Call& call) {
 void add_run(CLI::App& app, Call& call) {
   CLI::App* command = add_command(app, call, "run", "Apply operations to an image, or convert it");
   const auto input = std::make_shared<std::string>();
-  command->add_option("IN", *input, "TIFF, PNG, JPEG or PNM")->required();
+  command->add_option("IN", *input, "TIFF, PNG, JPEG, EXR or PNM")->required();
   command->add_option("OP", call.words, "NAME or NAME:key=value,...; see `pixkiln ops`");
   command->add_option("-o,--output", call.output, ".tif, .png, .jpg, .pbm, .pgm or .ppm")->required();
   command->add_flag("--show-source", call.common.show_source,
@@ -66,8 +67,9 @@ int run_command(int argc, char** argv) {
   app.require_subcommand(1);
   Call call;
   for (const auto add : {add_scan, add_video, add_blend, add_run, add_listings}) add(app, call);
+  const std::vector<std::string> arguments = respell_for_blend({argv, argv + argc});
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0 || !app.get_subcommands().empty())
       return app.exit(error) == 0 ? 0 : exit_wrong_call;

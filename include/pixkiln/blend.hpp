@@ -47,16 +47,31 @@ class MultiBandBlender {
   std::unique_ptr<Canvas> canvas_;
 };
 
+/// Which edges of the canvas join the opposite ones. A 360-degree panorama is `horizontal`.
+enum class Wrap { none, horizontal, vertical, both };
+
 struct LayerBlendOptions {
-  /// How many times the picture is halved, 1 to 12: differences fade over about 2^levels pixels either
-  /// side of a seam. By default that follows the widest overlap.
+  /// How many times the picture is halved, 1 to 29: differences fade over about 2^levels pixels either
+  /// side of a seam. By default that follows the widest overlap, and -1 to -29 take so many fewer. It is
+  /// cut down to what the largest layer has room for.
   std::optional<int> levels{};
+  Wrap wrap = Wrap::none;
+  /// The result covers this as well as all layers.
+  std::optional<Rect> canvas{};
+  /// Of the result: u8, u16 or f32, in which white is 1. By default that of the layers.
+  std::optional<Sample> type{};
+  /// Seams run where the layers agree. Otherwise they run midway through the overlaps.
+  bool optimise_seams = true;
+  /// Finds seams on the finest grid that memory allows, which takes longer.
+  bool fine_seams = false;
+  /// First multiplies each colour of each layer by the factor that brings it closest to its neighbours.
+  bool match_exposure = false;
 };
 
-/// Blends grey or RGB layers of one type (u8, u16 or f32), each at its metadata's position, with seams
-/// midway through their overlaps. Only differences between layers pass through the pyramid, so where
-/// they agree the result equals them. Pixels with alpha 0 have no effect, and a layer without alpha is
-/// opaque. The result encloses all layers, and has its position and their greatest alpha.
+/// Blends grey or RGB layers of one type (u8, u16 or f32), each at its metadata's position and in any
+/// order. If they agree along their seams, the result is exactly their pixels. Pixels with alpha 0 have no
+/// effect, and a layer without alpha is opaque. The result encloses all layers, and has its position and
+/// their greatest alpha. It must fit the device; blend() takes files of any size.
 Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options = {});
 
 }  // namespace pixkiln

@@ -1,4 +1,4 @@
-// TIFF, PNG, JPEG and PNM. Inputs are known by their content, outputs by their extension.
+// TIFF, PNG, JPEG, OpenEXR and PNM. Inputs are known by their content, outputs by their extension.
 #pragma once
 
 #include <filesystem>

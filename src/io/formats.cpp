@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-enum class Format { tiff, png, jpeg, pnm, pdf, unknown };
+enum class Format { tiff, png, jpeg, exr, pnm, pdf, unknown };
 
 Format recognise(Bytes bytes) {
   const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
@@ -19,6 +19,7 @@ Format recognise(Bytes bytes) {
   }
   if (start.starts_with("\x89PNG")) return Format::png;
   if (start.starts_with("\xff\xd8\xff")) return Format::jpeg;
+  if (start.starts_with("v/1\x01")) return Format::exr;
   if (start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
       " \t\r\n#"sv.find(start[2]) != std::string_view::npos) {
     return Format::pnm;
@@ -28,34 +29,46 @@ Format recognise(Bytes bytes) {
 
 class SinglePage : public Decoder {
  public:
-  SinglePage(MappedFile file, HostImage (*decode_file)(Bytes))
-      : file_(std::move(file)), decode_(decode_file) {}
+  SinglePage(MappedFile file, PageInfo (*describe_file)(Bytes), HostImage (*decode_file)(Bytes))
+      : file_(std::move(file)), describe_(describe_file), decode_(decode_file) {}
   [[nodiscard]] int pages() const override { return 1; }
+  [[nodiscard]] PageInfo describe(int /*page*/) const override { return describe_(file_.bytes()); }
   [[nodiscard]] HostImage decode(int /*page*/) const override { return decode_(file_.bytes()); }
 
  private:
   MappedFile file_;
+  PageInfo (*describe_)(Bytes);
   HostImage (*decode_)(Bytes);
 };
+
+PageInfo describe_pnm(Bytes file) {
+  return {decode_pnm(file).shape(), {}};
+}
+
+}  // namespace
 
 std::unique_ptr<Decoder> open_decoder(const MappedFile& file) {
   switch (recognise(file.bytes())) {
     case Format::tiff:
       return open_tiff(file);
     case Format::png:
-      return std::make_unique<SinglePage>(file, decode_png);
+      return std::make_unique<SinglePage>(file, describe_png, decode_png);
     case Format::jpeg:
-      return std::make_unique<SinglePage>(file, decode_jpeg);
+      return std::make_unique<SinglePage>(file, describe_jpeg, decode_jpeg);
+    case Format::exr:
+      return open_exr(file);
     case Format::pnm:
-      return std::make_unique<SinglePage>(file, decode_pnm);
+      return std::make_unique<SinglePage>(file, describe_pnm, decode_pnm);
     case Format::pdf:
       throw BadFile("this is a PDF; use OCRmyPDF, or take its pages out with `pdfimages -all`");
     default:
-      throw BadFile("this is not a TIFF, PNG, JPEG or PNM image; convert it to one of them");
+      throw BadFile("this is not a TIFF, PNG, JPEG, EXR or PNM image; convert it to one of them");
   }
 }
 
-}  // namespace
+std::string page_name(const std::string& file, int page, int pages) {
+  return pages > 1 ? fmt::format("{}, page {}", file, page + 1) : file;
+}
 
 bool is_image_file(const std::filesystem::path& path) try {
   return recognise(MappedFile(path).bytes()) < Format::pdf;
@@ -92,7 +105,7 @@ HostImage ImageReader::decode(int page) const {
   if (page < 0 || page >= pages()) {
     throw ArgumentError(fmt::format("{} has no page {}; they run from 0 to {}", name_, page, pages() - 1));
   }
-  return io::blaming(pages() > 1 ? fmt::format("{}, page {}", name_, page + 1) : name_,
+  return io::blaming(io::page_name(name_, page, pages()),
                      [&] { return decoder_->decode(page); });
 }
 

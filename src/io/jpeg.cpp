@@ -79,78 +79,115 @@ Bytes exif_of(const jpeg_decompress_struct& jpeg) {
   return {};
 }
 
+// All that comes before the pixels.
+struct JpegHead {
+  explicit JpegHead(Bytes file) {
+    jpeg_decompress_struct& codec = jpeg.codec;
+    JOCTET* profile = nullptr;
+    unsigned profile_size = 0;
+    jpeg.attempt([&] {
+      jpeg_create_decompress(&codec);
+      jpeg_mem_src(&codec, file.data(), file.size());
+      jpeg_save_markers(&codec, JPEG_APP0 + 1, 0xffff);
+      jpeg_save_markers(&codec, JPEG_APP0 + 2, 0xffff);
+      jpeg_read_header(&codec, TRUE);
+      jpeg_read_icc_profile(&codec, &profile, &profile_size);
+    });
+    const std::unique_ptr<JOCTET, void (*)(void*)> owned(profile, std::free);
+    if (owned) set_profile(metadata, profile, profile_size);
+    rows.emplace(encoding_of(codec), codec.image_width, codec.image_height);
+    // JFIF numbers its units one lower than TIFF.
+    metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
+    orientation = read_exif(exif_of(codec), metadata);
+  }
+
+  Jpeg<jpeg_decompress_struct> jpeg;
+  std::optional<RowDecoder> rows;
+  Metadata metadata;
+  int orientation = 1;
+};
+
+class JpegEncoder : public RowEncoder {
+ public:
+  JpegEncoder(const Shape& shape, const Metadata& metadata, int quality, OutputFile& file) : file_(file) {
+    write([&](jpeg_compress_struct& codec) {
+      jpeg_create_compress(&codec);
+      jpeg_stdio_dest(&codec, file.stream());
+      codec.image_width = shape.width;
+      codec.image_height = shape.height;
+      codec.input_components = shape.channels;
+      codec.in_color_space = shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+      jpeg_set_defaults(&codec);
+      jpeg_set_quality(&codec, quality, TRUE);
+      if (metadata.resolution) {
+        const auto density = [](double dpi) {
+          return static_cast<UINT16>(std::clamp(std::round(dpi), 1.0, 65535.0));
+        };
+        codec.density_unit = 1;
+        codec.X_density = density(metadata.resolution->x);
+        codec.Y_density = density(metadata.resolution->y);
+      }
+      jpeg_start_compress(&codec, TRUE);
+      if (const Bytes profile = fitting_profile(metadata, shape); !profile.empty()) {
+        jpeg_write_icc_profile(&codec, profile.data(), profile.size());
+      }
+    });
+  }
+
+  void add(const PixelView& rows) override {
+    write([&](jpeg_compress_struct& codec) {
+      for (int y = 0; y < rows.shape.height; ++y) {
+        auto* row = const_cast<JSAMPROW>(rows.row(y));
+        jpeg_write_scanlines(&codec, &row, 1);
+      }
+      if (codec.next_scanline == codec.image_height) jpeg_finish_compress(&codec);
+    });
+  }
+
+ private:
+  template <typename Calls>
+  void write(Calls calls) try {
+    jpeg_.attempt([&] { calls(jpeg_.codec); });
+  } catch (const BadFile&) {
+    throw_system_error(file_.name(), "write");
+  }
+
+  OutputFile& file_;
+  Jpeg<jpeg_compress_struct> jpeg_;
+};
+
 }  // namespace
 
+PageInfo describe_jpeg(Bytes file) {
+  const JpegHead head(file);
+  return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+}
+
 HostImage decode_jpeg(Bytes file) {
-  Jpeg<jpeg_decompress_struct> jpeg;
-  jpeg_decompress_struct& codec = jpeg.codec;
-  jpeg.attempt([&] {
-    jpeg_create_decompress(&codec);
-    jpeg_mem_src(&codec, file.data(), file.size());
-    jpeg_save_markers(&codec, JPEG_APP0 + 1, 0xffff);
-    jpeg_save_markers(&codec, JPEG_APP0 + 2, 0xffff);
-    jpeg_read_header(&codec, TRUE);
-  });
-  RowDecoder rows(encoding_of(codec), codec.image_width, codec.image_height);
-  HostImage image(rows.shape());
+  JpegHead head(file);
+  jpeg_decompress_struct& codec = head.jpeg.codec;
+  HostImage image(head.rows->shape());
   std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
-  JOCTET* profile = nullptr;
-  unsigned profile_size = 0;
-  jpeg.attempt([&] {
+  head.jpeg.attempt([&] {
     jpeg_start_decompress(&codec);
     for (int y = 0; y < image.shape().height; ++y) {
       JSAMPROW row = stored.data();
       jpeg_read_scanlines(&codec, &row, 1);
-      rows.decode(row, image.row(y));
+      head.rows->decode(row, image.row(y));
     }
-    jpeg_read_icc_profile(&codec, &profile, &profile_size);
   });
-  const std::unique_ptr<JOCTET, void (*)(void*)> owned(profile, std::free);
-  if (owned) set_profile(image.metadata, profile, profile_size);
-  // JFIF numbers its units one lower than TIFF.
-  image.metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
-  const Bytes exif = exif_of(codec);
-  return exif.empty() ? std::move(image) : apply_exif(std::move(image), exif);
+  image.metadata = head.metadata;
+  return upright(std::move(image), head.orientation);
 }
 
-void encode_jpeg(const PixelView& pixels, const Metadata& metadata, int quality, OutputFile& file) try {
-  const Shape& shape = pixels.shape;
+std::unique_ptr<RowEncoder> start_jpeg(const Shape& shape, const Metadata& metadata, int quality,
+                                       OutputFile& file) {
   if (std::max(shape.width, shape.height) > JPEG_MAX_DIMENSION) {
     throw FileError(
         fmt::format("{}: JPEG holds at most {} pixels a side, and the image is {}x{}; write .tif or .png",
                     file.name(), JPEG_MAX_DIMENSION, shape.width, shape.height));
   }
-  Jpeg<jpeg_compress_struct> jpeg;
-  jpeg_compress_struct& codec = jpeg.codec;
-  jpeg.attempt([&] {
-    jpeg_create_compress(&codec);
-    jpeg_stdio_dest(&codec, file.stream());
-    codec.image_width = shape.width;
-    codec.image_height = shape.height;
-    codec.input_components = shape.channels;
-    codec.in_color_space = shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
-    jpeg_set_defaults(&codec);
-    jpeg_set_quality(&codec, quality, TRUE);
-    if (metadata.resolution) {
-      const auto density = [](double dpi) {
-        return static_cast<UINT16>(std::clamp(std::round(dpi), 1.0, 65535.0));
-      };
-      codec.density_unit = 1;
-      codec.X_density = density(metadata.resolution->x);
-      codec.Y_density = density(metadata.resolution->y);
-    }
-    jpeg_start_compress(&codec, TRUE);
-    if (const Bytes profile = fitting_profile(metadata, shape); !profile.empty()) {
-      jpeg_write_icc_profile(&codec, profile.data(), profile.size());
-    }
-    for (int y = 0; y < shape.height; ++y) {
-      auto* row = const_cast<JSAMPROW>(pixels.row(y));
-      jpeg_write_scanlines(&codec, &row, 1);
-    }
-    jpeg_finish_compress(&codec);
-  });
-} catch (const BadFile&) {
-  throw_system_error(file.name(), "write");
+  return std::make_unique<JpegEncoder>(shape, metadata, quality, file);
 }
 
 }  // namespace pixkiln::io

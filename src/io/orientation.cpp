@@ -32,13 +32,22 @@ void for_each_pixel(const Shape& from, const Shape& to, int orientation, Copy co
 
 }  // namespace
 
+PageInfo upright(PageInfo page, int orientation) {
+  if (orientation < 2 || orientation > 8) return page;
+  if (orientation >= 5) {
+    std::swap(page.shape.width, page.shape.height);
+    if (auto& resolution = page.metadata.resolution) std::swap(resolution->x, resolution->y);
+  }
+  page.row_unit = page.shape.height;
+  return page;
+}
+
 HostImage upright(HostImage image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const Shape& stored = image.shape();
-  HostImage turned(orientation >= 5 ? with_size(stored, stored.height, stored.width) : stored);
-  turned.metadata = image.metadata;
-  if (auto& resolution = turned.metadata.resolution; resolution && orientation >= 5)
-    std::swap(resolution->x, resolution->y);
+  const PageInfo page = upright(PageInfo{stored, image.metadata}, orientation);
+  HostImage turned(page.shape);
+  turned.metadata = page.metadata;
 
   if (stored.type == Sample::bit) {
     std::memset(turned.row(0), 0, turned.stride() * turned.shape().height);
@@ -55,7 +64,8 @@ HostImage upright(HostImage image, int orientation) {
   return turned;
 }
 
-HostImage apply_exif(HostImage image, Bytes exif) {
+int read_exif(Bytes exif, Metadata& metadata) {
+  if (exif.empty()) return 1;
   std::vector<std::uint8_t> block{'E', 'x', 'i', 'f', 0, 0};
   block.insert(block.end(), exif.begin(), exif.end());
   const std::unique_ptr<ExifData, void (*)(ExifData*)> data(exif_data_new(), exif_data_unref);
@@ -76,12 +86,12 @@ HostImage apply_exif(HostImage image, Bytes exif) {
     return ratio.denominator == 0 ? absent
                                   : std::min<double>(1.0 * ratio.numerator / ratio.denominator, max_side);
   };
-  if (!image.metadata.resolution) {
-    image.metadata.resolution =
+  if (!metadata.resolution) {
+    metadata.resolution =
         resolution_in(static_cast<int>(number(EXIF_TAG_RESOLUTION_UNIT, 2)), number(EXIF_TAG_X_RESOLUTION, 0),
                       number(EXIF_TAG_Y_RESOLUTION, 0));
   }
-  return upright(std::move(image), static_cast<int>(number(EXIF_TAG_ORIENTATION, 1)));
+  return static_cast<int>(number(EXIF_TAG_ORIENTATION, 1));
 }
 
 std::optional<Resolution> resolution_in(int unit, double x, double y) {

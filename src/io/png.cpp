@@ -69,76 +69,115 @@ Metadata metadata_of(spng_ctx* png) {
   return metadata;
 }
 
+// The first chunk of a type. spng reaches those after the pixels only by decoding them.
+Bytes find_chunk(Bytes file, std::string_view type) {
+  constexpr std::size_t signature = 8;
+  constexpr std::size_t frame = 12;
+  for (std::size_t at = signature; at + frame <= file.size();) {
+    const std::size_t size = std::size_t{file[at]} << 24 | file[at + 1] << 16 | file[at + 2] << 8 | file[at + 3];
+    if (at + frame + size > file.size()) break;
+    if (std::memcmp(&file[at + 4], type.data(), 4) == 0) return file.subspan(at + 8, size);
+    at += frame + size;
+  }
+  return {};
+}
+
+// All that comes before the pixels.
+struct PngHead {
+  explicit PngHead(Bytes file) {
+    check(spng_set_png_buffer(png.get(), file.data(), file.size()));
+    spng_ihdr header{};
+    check(spng_get_ihdr(png.get(), &header));
+    rows.emplace(encoding_of(png.get(), header), header.width, header.height);
+    metadata = metadata_of(png.get());
+    orientation = read_exif(find_chunk(file, "eXIf"), metadata);
+  }
+
+  Png png = start(0);
+  std::optional<RowDecoder> rows;
+  Metadata metadata;
+  int orientation = 1;
+};
+
+class PngEncoder : public RowEncoder {
+ public:
+  PngEncoder(const Shape& shape, const Metadata& metadata, OutputFile& file) : file_(file) {
+    written(spng_set_png_file(png_.get(), file.stream()));
+    spng_ihdr header{};
+    header.width = shape.width;
+    header.height = shape.height;
+    header.bit_depth = shape.type == Sample::bit ? 1 : 8 * sample_bytes(shape.type);
+    header.color_type = (shape.channels > 2 ? 2 : 0) | (has_alpha(shape) ? 4 : 0);
+    written(spng_set_ihdr(png_.get(), &header));
+    if (metadata.resolution) {
+      const auto per_metre = [](double dpi) {
+        return static_cast<std::uint32_t>(std::min(dpi / metres_per_inch + 0.5, 2e9));
+      };
+      spng_phys density{per_metre(metadata.resolution->x), per_metre(metadata.resolution->y), 1};
+      written(spng_set_phys(png_.get(), &density));
+    }
+    if (metadata.position && *metadata.position != Point{}) {
+      spng_offs offset{metadata.position->x, metadata.position->y, 0};
+      written(spng_set_offs(png_.get(), &offset));
+    }
+    const Bytes fitting = fitting_profile(metadata, shape);
+    profile_.assign(fitting.begin(), fitting.end());
+    if (!fitting.empty()) {
+      spng_iccp profile{"ICC profile", profile_.size(), profile_.data()};
+      written(spng_set_iccp(png_.get(), &profile));
+    }
+    written(spng_encode_image(png_.get(), nullptr, 0, SPNG_FMT_PNG,
+                              SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
+  }
+
+  void add(const PixelView& rows) override {
+    const Shape& shape = rows.shape;
+    const bool bits = shape.type == Sample::bit;
+    std::vector<std::uint8_t> packed(divide_up(shape.width, 8));
+    for (int y = 0; y < shape.height; ++y) {
+      if (bits) bits_to_bytes(rows.row<std::uint32_t>(y), shape.width, true, packed.data());
+      written(spng_encode_row(png_.get(), bits ? packed.data() : rows.row(y),
+                              bits ? packed.size() : shape.row_bytes()));
+    }
+  }
+
+ private:
+  void written(int status) const {
+    if (std::ferror(file_.stream()) != 0) throw_system_error(file_.name(), "write");
+    if (status != 0 && status != SPNG_EOI)
+      throw FileError(fmt::format("{}: cannot write: {}", file_.name(), spng_strerror(status)));
+  }
+
+  OutputFile& file_;
+  std::vector<char> profile_;
+  Png png_ = start(SPNG_CTX_ENCODER);
+};
+
 }  // namespace
 
-HostImage decode_png(Bytes file) {
-  const Png png = start(0);
-  check(spng_set_png_buffer(png.get(), file.data(), file.size()));
-  spng_ihdr header{};
-  check(spng_get_ihdr(png.get(), &header));
-  RowDecoder rows(encoding_of(png.get(), header), header.width, header.height);
+PageInfo describe_png(Bytes file) {
+  const PngHead head(file);
+  return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+}
 
+HostImage decode_png(Bytes file) {
+  PngHead head(file);
   std::size_t size = 0;
-  check(spng_decoded_image_size(png.get(), SPNG_FMT_PNG, &size));
+  check(spng_decoded_image_size(head.png.get(), SPNG_FMT_PNG, &size));
   // Interlaced rows are put together with OR. calloc's pages cost nothing until data arrives for them.
   const std::unique_ptr<std::uint8_t, void (*)(void*)> stored(
       static_cast<std::uint8_t*>(std::calloc(size, 1)), std::free);
   if (!stored) throw std::bad_alloc();
-  check(spng_decode_image(png.get(), stored.get(), size, SPNG_FMT_PNG, 0));
-  HostImage image(rows.shape());
-  for (int y = 0; y < image.shape().height; ++y)
-    rows.decode(stored.get() + size / header.height * y, image.row(y));
-
-  // Tags may follow the pixels. Those are whole by now, so damage further on is of no concern.
-  spng_decode_chunks(png.get());
-  image.metadata = metadata_of(png.get());
-  spng_exif exif{};
-  if (spng_get_exif(png.get(), &exif) != 0) return image;
-  return apply_exif(std::move(image), {reinterpret_cast<const std::uint8_t*>(exif.data), exif.length});
+  check(spng_decode_image(head.png.get(), stored.get(), size, SPNG_FMT_PNG, 0));
+  HostImage image(head.rows->shape());
+  const int height = image.shape().height;
+  for (int y = 0; y < height; ++y) head.rows->decode(stored.get() + size / height * y, image.row(y));
+  image.metadata = head.metadata;
+  return upright(std::move(image), head.orientation);
 }
 
-void encode_png(const PixelView& pixels, const Metadata& metadata, OutputFile& file) {
-  const auto written = [&](int status) {
-    if (std::ferror(file.stream()) != 0) throw_system_error(file.name(), "write");
-    if (status != 0 && status != SPNG_EOI)
-      throw FileError(fmt::format("{}: cannot write: {}", file.name(), spng_strerror(status)));
-  };
-  const Shape& shape = pixels.shape;
-  const bool bits = shape.type == Sample::bit;
-  const Png png = start(SPNG_CTX_ENCODER);
-  written(spng_set_png_file(png.get(), file.stream()));
-  spng_ihdr header{};
-  header.width = shape.width;
-  header.height = shape.height;
-  header.bit_depth = bits ? 1 : 8 * sample_bytes(shape.type);
-  header.color_type = (shape.channels > 2 ? 2 : 0) | (has_alpha(shape) ? 4 : 0);
-  written(spng_set_ihdr(png.get(), &header));
-  if (metadata.resolution) {
-    const auto per_metre = [](double dpi) {
-      return static_cast<std::uint32_t>(std::min(dpi / metres_per_inch + 0.5, 2e9));
-    };
-    spng_phys density{per_metre(metadata.resolution->x), per_metre(metadata.resolution->y), 1};
-    written(spng_set_phys(png.get(), &density));
-  }
-  if (metadata.position && *metadata.position != Point{}) {
-    spng_offs offset{metadata.position->x, metadata.position->y, 0};
-    written(spng_set_offs(png.get(), &offset));
-  }
-  const Bytes fitting = fitting_profile(metadata, shape);
-  std::vector<char> profile_bytes(fitting.begin(), fitting.end());
-  if (!fitting.empty()) {
-    spng_iccp profile{"ICC profile", profile_bytes.size(), profile_bytes.data()};
-    written(spng_set_iccp(png.get(), &profile));
-  }
-
-  written(
-      spng_encode_image(png.get(), nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
-  std::vector<std::uint8_t> packed(divide_up(shape.width, 8));
-  for (int y = 0; y < shape.height; ++y) {
-    if (bits) bits_to_bytes(pixels.row<std::uint32_t>(y), shape.width, true, packed.data());
-    written(spng_encode_row(png.get(), bits ? packed.data() : pixels.row(y),
-                            bits ? packed.size() : shape.row_bytes()));
-  }
+std::unique_ptr<RowEncoder> start_png(const Shape& shape, const Metadata& metadata, OutputFile& file) {
+  return std::make_unique<PngEncoder>(shape, metadata, file);
 }
 
 }  // namespace pixkiln::io

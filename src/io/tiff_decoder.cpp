@@ -173,13 +173,25 @@ class BandReader {
   Scratch tile_;
 };
 
-HostImage decode_through_rgba(TiffHandle& tiff, uint32_t width, uint32_t height, int orientation) {
-  RowDecoder rows({.model = ColourModel::rgb, .samples = 4}, width, height);
+RowDecoder row_decoder(const TiffHandle& tiff) {
+  return {encoding_of(tiff).value_or(RowEncoding{.model = ColourModel::rgb, .samples = 4}),
+          tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0),
+          tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0)};
+}
+
+int orientation_of(const TiffHandle& tiff) {
+  return tiff.field<uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT);
+}
+
+HostImage decode_through_rgba(TiffHandle& tiff) {
+  RowDecoder rows = row_decoder(tiff);
+  const int width = rows.shape().width;
+  const int height = rows.shape().height;
   const Scratch rgba(new std::uint8_t[std::size_t{4} * width * height]);
   // Asking for the file's own orientation leaves the pixels as they are stored.
   tiff.check_decoding([&] {
     return TIFFReadRGBAImageOriented(tiff.get(), width, height, reinterpret_cast<uint32_t*>(rgba.get()),
-                                     orientation, 1) == 1;
+                                     orientation_of(tiff), 1) == 1;
   });
   HostImage image(rows.shape());
   for (int y = 0; y < image.shape().height; ++y)
@@ -205,37 +217,47 @@ class TiffDecoder : public Decoder {
 
   [[nodiscard]] int pages() const override { return static_cast<int>(pages_.size()); }
 
-  [[nodiscard]] HostImage decode(int page) const override {
+  [[nodiscard]] PageInfo describe(int page) const override {
     TiffHandle tiff(file_.bytes());
     go_to_page(tiff, pages_[page]);
-    const uint32_t width = tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0);
-    const uint32_t height = tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0);
-    const int orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT);
-    const auto encoding = encoding_of(tiff);
-    HostImage image = encoding ? decode_bands(tiff, pages_[page], RowDecoder(*encoding, width, height))
-                               : decode_through_rgba(tiff, width, height, orientation);
+    PageInfo info{row_decoder(tiff).shape(), metadata_of(tiff)};
+    if (encoding_of(tiff)) info.row_unit = BandReader::band_rows(tiff, info.shape);
+    return upright(std::move(info), orientation_of(tiff));
+  }
+
+  [[nodiscard]] HostImage decode(int page) const override { return decode_rows(page, 0, max_side); }
+
+  [[nodiscard]] HostImage decode_rows(int page, int top, int count) const override {
+    TiffHandle tiff(file_.bytes());
+    go_to_page(tiff, pages_[page]);
+    // A page that lies on its side has other rows than those asked for, and comes whole.
+    if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
+    HostImage image =
+        encoding_of(tiff) ? decode_bands(tiff, pages_[page], top, count) : decode_through_rgba(tiff);
     image.metadata = metadata_of(tiff);
-    return upright(std::move(image), orientation);
+    return upright(std::move(image), orientation_of(tiff));
   }
 
  private:
   // On all cores, each with a handle of its own.
-  [[nodiscard]] HostImage decode_bands(const TiffHandle& tiff, toff_t page, const RowDecoder& decoder) const {
-    HostImage image(decoder.shape());
-    const int height = image.shape().height;
-    const int band_rows = BandReader::band_rows(tiff, image.shape());
+  [[nodiscard]] HostImage decode_bands(const TiffHandle& tiff, toff_t page, int first, int count) const {
+    const RowDecoder decoder = row_decoder(tiff);
+    const Shape& whole = decoder.shape();
+    const int height = std::min(count, whole.height - first);
+    HostImage image(with_size(whole, whole.width, height));
+    const int band_rows = BandReader::band_rows(tiff, whole);
     constexpr std::size_t bytes_worth_a_handle = 1 << 20;
     const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_rows);
     tbb::parallel_for(
         tbb::blocked_range<int>(0, divide_up(height, band_rows), grain), [&](const auto& bands) {
           TiffHandle own(file_.bytes());
           go_to_page(own, page);
-          BandReader reader(own, image.shape());
+          BandReader reader(own, whole);
           RowDecoder rows = decoder;
           for (int top = bands.begin() * band_rows; top < bands.end() * band_rows; top += band_rows) {
-            const int count = std::min(band_rows, height - top);
-            reader.read(top, count);
-            for (int y = 0; y < count; ++y) rows.decode(reader.row(y), image.row(top + y));
+            const int here = std::min(band_rows, height - top);
+            reader.read(first + top, here);
+            for (int y = 0; y < here; ++y) rows.decode(reader.row(y), image.row(top + y));
           }
         });
     return image;

@@ -96,16 +96,62 @@ std::vector<std::uint8_t> compress_strip(const PixelView& pixels, const TiffPage
   return {compressed.begin(), compressed.end()};
 }
 
+// Leaves room for the tags.
+constexpr std::size_t classic_tiff_limit = 0xf0000000;
+
+template <typename Write>
+void writing_tiff(const OutputFile& file, Write write) try {
+  write();
+} catch (const BadFile& error) {
+  if (std::ferror(file.stream()) != 0) throw_system_error(file.name(), "write");
+  throw FileError(fmt::format("{}: cannot write: {}", file.name(), error.what()));
+}
+
+void write_strips(TiffHandle& tiff, const TiffPage& page, std::uint32_t first) {
+  for (const std::vector<std::uint8_t>& strip : page.strips) {
+    auto* bytes = const_cast<std::uint8_t*>(strip.data());
+    tiff.check(TIFFWriteRawStrip(tiff.get(), first++, bytes, std::ssize(strip)) >= 0);
+  }
+}
+
+class TiffRowEncoder : public RowEncoder {
+ public:
+  TiffRowEncoder(TiffPage page, OutputFile& file) : page_(std::move(page)), file_(file) {
+    // LZW may spend 12 bits on a byte.
+    const std::size_t raw = page_.shape.row_bytes() * page_.shape.height;
+    const std::size_t most = raw + raw / (page_.compression == Compression::lzw ? 2 : 64);
+    tiff_.emplace(file.stream(), most > classic_tiff_limit ? "w8" : "w");
+    describe_pixels(*tiff_, page_, page_.shape.height);
+    describe_metadata(*tiff_, page_);
+  }
+
+  void add(const PixelView& rows) override {
+    writing_tiff(file_, [&] {
+      write_strips(*tiff_, compress_tiff_page(rows, {}, page_.compression), done_ / page_.strip_rows);
+      done_ += rows.shape.height;
+      if (done_ == page_.shape.height) tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
+    });
+  }
+
+ private:
+  TiffPage page_;
+  OutputFile& file_;
+  std::optional<TiffHandle> tiff_;
+  int done_ = 0;
+};
+
 }  // namespace
 
-TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, Compression compression) {
+int tiff_strip_rows(const Shape& shape) {
   constexpr std::size_t strip_bytes = 1 << 18;
-  const Shape& shape = pixels.shape;
   // PDF writers embed a Group 4 page without decoding it only if it is one strip.
-  const int strip_rows =
-      shape.type == Sample::bit
-          ? shape.height
-          : std::min(static_cast<int>(divide_up(strip_bytes, shape.row_bytes())), shape.height);
+  if (shape.type == Sample::bit) return shape.height;
+  return std::min(static_cast<int>(divide_up(strip_bytes, shape.row_bytes())), shape.height);
+}
+
+TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, Compression compression) {
+  const Shape& shape = pixels.shape;
+  const int strip_rows = tiff_strip_rows(shape);
   TiffPage page{shape, metadata, compression, strip_rows};
   page.strips.resize(divide_up(shape.height, strip_rows));
   tbb::parallel_for(0, shape.height, strip_rows,
@@ -113,27 +159,32 @@ TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, C
   return page;
 }
 
+std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metadata, Compression compression,
+                                       OutputFile& file) {
+  std::unique_ptr<RowEncoder> encoder;
+  writing_tiff(file, [&] {
+    encoder =
+        std::make_unique<TiffRowEncoder>(TiffPage{shape, metadata, compression, tiff_strip_rows(shape)}, file);
+  });
+  return encoder;
+}
+
 TiffWriter::TiffWriter(OutputFile& file) : file_(file) {}
 
 TiffWriter::~TiffWriter() = default;
 
-void TiffWriter::add(const TiffPage& page) try {
-  if (!tiff_) {
-    constexpr std::size_t classic_limit = 0xf0000000;
-    std::size_t size = 0;
-    for (const auto& strip : page.strips) size += strip.size();
-    tiff_ = std::make_unique<TiffHandle>(file_.stream(), size > classic_limit ? "w8" : "w");
-  }
-  describe_pixels(*tiff_, page, page.shape.height);
-  describe_metadata(*tiff_, page);
-  for (std::uint32_t i = 0; i < page.strips.size(); ++i) {
-    auto* bytes = const_cast<std::uint8_t*>(page.strips[i].data());
-    tiff_->check(TIFFWriteRawStrip(tiff_->get(), i, bytes, std::ssize(page.strips[i])) >= 0);
-  }
-  tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
-} catch (const BadFile& error) {
-  if (std::ferror(file_.stream()) != 0) throw_system_error(file_.name(), "write");
-  throw FileError(fmt::format("{}: cannot write: {}", file_.name(), error.what()));
+void TiffWriter::add(const TiffPage& page) {
+  writing_tiff(file_, [&] {
+    if (!tiff_) {
+      std::size_t size = 0;
+      for (const auto& strip : page.strips) size += strip.size();
+      tiff_ = std::make_unique<TiffHandle>(file_.stream(), size > classic_tiff_limit ? "w8" : "w");
+    }
+    describe_pixels(*tiff_, page, page.shape.height);
+    describe_metadata(*tiff_, page);
+    write_strips(*tiff_, page, 0);
+    tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
+  });
 }
 
 }  // namespace io

@@ -1,72 +1,156 @@
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
-#include "base/layout.hpp"
-#include "jobs/page_writer.hpp"
-#include "jobs/tracker.hpp"
-#include "pixkiln/panorama.hpp"
+#include <cmath>
+#include <utility>
+
+#include "jobs/blend_outputs.hpp"
 
 namespace pixkiln {
+namespace jobs {
 namespace {
 
-using jobs::Tracker;
-
-struct Source {
-  std::string name;
-  ImageReader reader;
-  int page = 0;
-  std::optional<HostImage> pixels{};
+// A picture of the owners of the cells: a mask, or the seams.
+struct OwnersPicture {
+  TiledOutput file;
+  Rect area;
+  int channels;
+  std::vector<std::uint8_t> palette;
 };
 
-std::string kind_of(const Shape& shape) {
-  return fmt::format("{} {}", name(shape.type), shape.channels < 3 ? "grey" : "RGB");
+// Clear, then hues a golden angle apart, so that any few in a row differ widely.
+std::vector<std::uint8_t> seam_palette(std::size_t layers) {
+  std::vector<std::uint8_t> palette(4);
+  for (std::size_t layer = 0; layer < layers; ++layer) {
+    for (const double phase : {0.0, 2.094, 4.189}) {
+      const double wave = std::cos(2.39996 * static_cast<double>(layer) - phase);
+      palette.push_back(static_cast<std::uint8_t>(140 + 110 * wave));
+    }
+    palette.push_back(255);
+  }
+  return palette;
 }
 
-// blend_layers() checks the same, but cannot name the files.
-void check_alike(const std::vector<Source>& sources) {
-  const Shape& first = sources[0].pixels->shape();
-  if (first.type != Sample::u8 && first.type != Sample::u16 && first.type != Sample::f32) {
-    throw FileError(
-        fmt::format("{}: it is {}, and layers must be u8, u16 or f32", sources[0].name, kind_of(first)));
+class BlendJob {
+ public:
+  BlendJob(const std::vector<LayerFile>& inputs, const std::filesystem::path& output, BlendOptions options,
+           const JobControl& control, const TileLimits& limits)
+      : options_(std::move(options)),
+        limits_(limits),
+        tracker_(control),
+        result_(output, options_.file),
+        sources_(tracker_.timed(Tracker::decode, [&] { return describe_layers(inputs, tracker_); })),
+        layout_(lay_out(output)),
+        loaded_masks_(mask_files(options_.load_masks, sources_, layout_, output)) {
+    for (const MaskFile& mask : loaded_masks_) check_mask(mask, layout_);
+    tiles_ = result_.open(layout_.shape, layout_.metadata, limits_);
+    if (!options_.seams.empty())
+      add_picture(options_.seams, {0, 0, layout_.shape.width, layout_.shape.height}, 4,
+                  seam_palette(sources_.size()));
+    std::size_t layer = 1;
+    for (const MaskFile& mask : mask_files(options_.save_masks, sources_, layout_, output)) {
+      std::vector<std::uint8_t> palette(sources_.size() + 1);
+      palette[++layer] = 255;
+      add_picture(mask.path, mask.area, 1, std::move(palette));
+    }
   }
-  for (const Source& source : sources) {
-    if (kind_of(source.pixels->shape()) == kind_of(first)) continue;
-    throw FileError(fmt::format("{}: it is {} while {} is {}; save all layers alike", source.name,
-                                kind_of(source.pixels->shape()), sources[0].name, kind_of(first)));
+
+  JobReport run(const Context& context) {
+    panorama::Blender blender(context, layout_, options_.layers);
+    LayerPieces pieces(sources_, context, limits_, tracker_);
+    const auto count_tile = [&] { tracker_.count_item(tiles_); };
+    std::function<panorama::Mask(int)> mask_of;
+    if (!loaded_masks_.empty())
+      mask_of = [&](int layer) { return load_mask(loaded_masks_[layer - 1], layout_); };
+    do {
+      tiles_ += pieces.count();
+      pieces.survey(blender, count_tile);
+    } while (!tracker_.timed(Tracker::device, [&] { return blender.plan(mask_of); }));
+    mention_seams(blender);
+
+    result_.write(
+        [&](int top, int height) { return blender.render(top, height, pieces.reaching(layout_, top, height)); },
+        tracker_, count_tile);
+    for (OwnersPicture& picture : pictures_) {
+      const auto draw = [&](int top, int height) {
+        return blender.draw_owners({picture.area.x, picture.area.y + top, picture.area.width, height},
+                                   picture.palette, picture.channels);
+      };
+      picture.file.write(draw, tracker_, count_tile);
+    }
+    tracker_.timed(Tracker::encode, [&] {
+      for (OwnersPicture& picture : pictures_) picture.file.commit();
+      result_.commit();
+    });
+    return tracker_.report();
   }
-}
+
+ private:
+  panorama::Layout lay_out(const std::filesystem::path& output) {
+    std::vector<panorama::LayerInfo> layers;
+    layers.reserve(sources_.size());
+    for (const LayerSource& source : sources_) layers.push_back({source.info.shape, source.info.metadata});
+    panorama::Layout layout(layers, options_.layers);
+    const Sample wanted = std::exchange(layout.shape.type, result_.fitting_type(layout.shape.type));
+    if (layout.shape.type != wanted && (options_.layers.type || is_float(wanted))) {
+      tracker_.notice(fmt::format("{} cannot hold {}, and gets {}", output.string(), name(wanted),
+                                  name(layout.shape.type)));
+    }
+    if (is_float(layout.type) && !is_float(layout.shape.type))
+      tracker_.notice("the layers are floats, and values past 0 to 1 are clipped");
+    if (const Point at = *layout.metadata.position; !result_.holds_position(at)) {
+      tracker_.notice(fmt::format("the result lies at {},{}, which TIFF cannot record; .png and .exr can",
+                                  at.x, at.y));
+    }
+    return layout;
+  }
+
+  void add_picture(const std::filesystem::path& path, const Rect& area, int channels,
+                   std::vector<std::uint8_t> palette) {
+    TiledOutput file(path, {});
+    if (file.fitting_type(Sample::u8) != Sample::u8)
+      throw ArgumentError(fmt::format("{}: masks and seams are .tif, .png or .jpg", path.string()));
+    const Point corner = *layout_.metadata.position;
+    tiles_ += file.open({area.width, area.height, channels},
+                        {layout_.metadata.resolution, Point{corner.x + area.x, corner.y + area.y}}, limits_);
+    pictures_.push_back({std::move(file), area, channels, std::move(palette)});
+  }
+
+  void mention_seams(const panorama::Blender& blender) {
+    for (int layer = 0; layer < std::ssize(sources_); ++layer) {
+      const std::string& name = sources_[layer].name;
+      if (!blender.shows(layer)) {
+        tracker_.notice(name + " adds nothing to the other layers");
+      } else if (blender.has_narrow_overlap(layer)) {
+        tracker_.notice(name + " overlaps a neighbour too narrowly to fade into it");
+      }
+    }
+  }
+
+  BlendOptions options_;
+  TileLimits limits_;
+  Tracker tracker_;
+  TiledOutput result_;
+  std::vector<LayerSource> sources_;
+  panorama::Layout layout_;
+  std::vector<MaskFile> loaded_masks_;
+  std::vector<OwnersPicture> pictures_;
+  /// To decode and to write, as far as is known.
+  std::int64_t tiles_ = 0;
+};
 
 }  // namespace
 
-JobReport blend(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
-                const BlendOptions& options, const Context& context, const JobControl& control) {
-  if (inputs.empty()) throw ArgumentError("blend: there are no inputs");
-  jobs::PageWriter writer(output, options.file);
-  Tracker tracker(control);
-  std::vector<Source> sources;
-  for (const std::filesystem::path& input : inputs) {
-    const ImageReader reader(input);
-    for (int page = 0; page < reader.pages(); ++page) sources.push_back({input.string(), reader, page});
-  }
-  writer.open();
-  tracker.timed(Tracker::decode, [&] {
-    tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t i) {
-      sources[i].pixels = sources[i].reader.decode(sources[i].page);
-      tracker.count_item(std::ssize(sources));
-    });
-  });
-  check_alike(sources);
+JobReport blend_in_tiles(const std::vector<LayerFile>& inputs, const std::filesystem::path& output,
+                         const BlendOptions& options, const Context& context, const JobControl& control,
+                         const TileLimits& limits) {
+  return BlendJob(inputs, output, options, control, limits).run(context);
+}
 
-  jobs::DownloadedPage result = tracker.timed(Tracker::device, [&] {
-    std::vector<Image> layers;
-    layers.reserve(sources.size());
-    for (Source& source : sources) layers.push_back(upload(std::move(*source.pixels), context));
-    sources.clear();
-    return writer.fetch(blend_layers(layers, options.layers));
-  });
-  tracker.timed(Tracker::encode, [&] { writer.add(writer.compress(std::move(result))); });
-  tracker.timed(Tracker::encode, [&] { writer.commit(); });
-  return tracker.report();
+}  // namespace jobs
+
+JobReport blend(const std::vector<LayerFile>& inputs, const std::filesystem::path& output,
+                const BlendOptions& options, const Context& context, const JobControl& control) {
+  return jobs::blend_in_tiles(inputs, output, options, context, control, {});
 }
 
 }  // namespace pixkiln

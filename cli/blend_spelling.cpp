@@ -1,0 +1,135 @@
+#include "blend_spelling.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "pixkiln/error.hpp"
+
+namespace pixkiln::cli {
+namespace {
+
+std::optional<Point> parse_position(std::string_view word) {
+  const std::vector<std::string_view> halves = split_text(word, ',');
+  if (halves.size() != 2) return std::nullopt;
+  const auto number = [](std::string_view text) {
+    text = trim(text);
+    return parse_number<int>(text.substr(text.starts_with('+') ? 1 : 0));
+  };
+  const auto x = number(halves[0]);
+  const auto y = number(halves[1]);
+  return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
+}
+
+void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth,
+                    std::vector<LayerFile>& files) {
+  if (const auto position = parse_position(word)) {
+    if (files.empty() || files.back().position)
+      throw ArgumentError(fmt::format("blend: the position {} must follow the name of its layer", word));
+    files.back().position = position;
+    return;
+  }
+  if (!word.starts_with('@')) return files.push_back({folder / word});
+
+  constexpr int deepest = 16;
+  const std::filesystem::path list = folder / word.substr(1);
+  if (depth == deepest) throw FileError(list.string() + ": the lists name each other without end");
+  const MappedFile content(list);
+  std::string_view text(reinterpret_cast<const char*>(content.bytes().data()), content.bytes().size());
+  if (text.find('\0') != std::string_view::npos)
+    throw FileError(list.string() + ": a list is UTF-8 text, with a name on each line");
+  if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark))
+    text.remove_prefix(byte_order_mark.size());
+  for (std::string_view line : split_text(text, '\n')) {
+    line = trim(line);
+    if (!line.empty() && line[0] != '#') add_layer_word(line, list.parent_path(), depth + 1, files);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> respell_for_blend(std::vector<std::string> arguments) {
+  if (!arguments.empty() && std::filesystem::path(arguments[0]).filename() == "enblend")
+    arguments.insert(arguments.begin() + 1, "blend");
+  if (arguments.size() < 2 || arguments[1] != "blend") return arguments;
+  // A value that may be left out is joined to its letter.
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    if (word->starts_with("-w") && word->size() > 2) *word = "--wrap=" + word->substr(2);
+    if (word->starts_with("-v") && word->find_first_not_of("v0123456789", 1) == std::string::npos)
+      *word = "--verbose";
+  }
+  return arguments;
+}
+
+std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words) {
+  std::vector<LayerFile> files;
+  for (const std::string& word : words) add_layer_word(word, {}, 0, files);
+  return files;
+}
+
+Rect parse_canvas(const std::string& text) {
+  std::vector<std::optional<int>> numbers;
+  const std::string lower = lowercase(text);
+  std::string_view rest = lower;
+  for (const std::string_view before : {"", "x", "+x", "+y"}) {
+    if (before.size() == 1 && !rest.starts_with('x')) break;
+    if (numbers.size() == 2 && rest.empty()) numbers.resize(4, 0);
+    for (const char optional : before) rest.remove_prefix(rest.starts_with(optional) ? 1 : 0);
+    if (rest.empty()) break;
+    const std::string_view digits = rest.substr(0, rest.find_first_of("x+-", 1));
+    numbers.push_back(parse_number<int>(digits));
+    rest.remove_prefix(digits.size());
+  }
+  if (numbers.size() != 4 || !rest.empty() || std::ranges::count(numbers, std::optional<int>{}) > 0)
+    throw ArgumentError(fmt::format("blend: -f takes WIDTHxHEIGHT or WIDTHxHEIGHT+X+Y, and not '{}'", text));
+  return {*numbers[2], *numbers[3], *numbers[0], *numbers[1]};
+}
+
+Wrap parse_wrap(std::string_view text) {
+  constexpr std::array<std::string_view, 4> names{"none", "horizontal", "vertical", "both"};
+  const std::string lower = lowercase(text);
+  if (lower == "open") return Wrap::none;
+  if (lower == "horizontal+vertical" || lower == "vertical+horizontal") return Wrap::both;
+  return static_cast<Wrap>(find_name("wrap mode", text, names));
+}
+
+std::optional<int> parse_levels(std::string_view text) {
+  if (lowercase(text) == "auto" || lowercase(text) == "automatic") return std::nullopt;
+  if (const auto levels = parse_number<int>(text)) return levels;
+  throw ArgumentError(fmt::format("blend: --levels takes a number or 'auto', and not '{}'", text));
+}
+
+Sample parse_depth(std::string_view text, std::vector<std::string>& notices) {
+  constexpr std::array<std::string_view, 14> names{"8",     "uint8", "16",     "uint16", "r32", "real32", "float",
+                                                   "int16", "32",    "uint32", "int32",  "r64", "real64", "double"};
+  const std::size_t index = find_name("depth", text, names);
+  if (index > 6) notices.push_back(fmt::format("there is no depth {} here, so the result has r32", text));
+  if (index < 4) return index < 2 ? Sample::u8 : Sample::u16;
+  return Sample::f32;
+}
+
+WriteOptions parse_blend_compression(std::string_view text, const std::filesystem::path& output,
+                                     std::vector<std::string>& notices) {
+  const std::string lower = lowercase(text);
+  const std::string_view scheme = split_text(lower, ':')[0];
+  const std::string extension = lowercase(output.extension().string());
+  const bool is_quality = scheme == "jpeg" || scheme == "jpeg-arith" || parse_number<int>(lower);
+  WriteOptions options;
+  if (!is_quality) {
+    options.compression = parse_compression(text);
+  } else if (const std::string_view last = split_text(lower, ':').back(); !last.starts_with("jpeg")) {
+    const auto quality = parse_number<int>(last);
+    if (!quality) throw ArgumentError(fmt::format("blend: '{}' does not end in a JPEG quality", text));
+    options.quality = *quality == 0 ? 1 : *quality;
+  }
+  if (!extension.starts_with(is_quality ? ".jp" : ".tif")) {
+    notices.push_back(fmt::format("--compression={} has no effect on {}", text, output.string()));
+  } else if (scheme == "jpeg-arith") {
+    notices.emplace_back("arithmetic coding has no effect here, since few programs can read it");
+  }
+  return options;
+}
+
+}  // namespace pixkiln::cli

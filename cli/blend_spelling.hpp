@@ -1,0 +1,26 @@
+// enblend's ways of writing things. Each throws ArgumentError for text that it does not know.
+#pragma once
+
+#include "pixkiln/panorama.hpp"
+
+namespace pixkiln::cli {
+
+/// The arguments of a call as `enblend`, or of `blend`, in a form that CLI11 reads as enblend would. Those
+/// of any other call stay as they are.
+std::vector<std::string> respell_for_blend(std::vector<std::string> arguments);
+
+/// Names, each perhaps followed by X,Y, and @lists of more.
+std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words);
+
+/// WxH, WxH+X+Y or WxH+xX+yY.
+Rect parse_canvas(const std::string& text);
+Wrap parse_wrap(std::string_view text);
+/// Nothing for `auto`.
+std::optional<int> parse_levels(std::string_view text);
+
+/// These two add a sentence to `notices` for what they cannot do as asked.
+Sample parse_depth(std::string_view text, std::vector<std::string>& notices);
+WriteOptions parse_blend_compression(std::string_view text, const std::filesystem::path& output,
+                                     std::vector<std::string>& notices);
+
+}  // namespace pixkiln::cli

@@ -1,0 +1,169 @@
+#include "jobs/blend_outputs.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "pixkiln/point.hpp"
+
+namespace pixkiln::jobs {
+namespace {
+
+// enblend's letters. A number counts masks, and a name is that of the layer before the mask's own, or in
+// upper case the output's. Digits before the letter pad a number.
+std::string mask_name(std::string_view pattern, std::size_t index, const std::filesystem::path& input,
+                      const std::filesystem::path& output) {
+  std::string name;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] != '%') {
+      name += pattern[at];
+      continue;
+    }
+    const std::size_t end = std::min(pattern.find_first_not_of("0123456789", at + 1), pattern.size());
+    const int width = parse_number<std::uint8_t>(pattern.substr(at + 1, end - at - 1)).value_or(1);
+    const std::string letter = lowercase(pattern.substr(end, 1));
+    const std::filesystem::path& path = letter == pattern.substr(end, 1) ? input : output;
+    const std::map<std::string, std::string> meanings{
+        {"%", "%"},
+        {"i", fmt::format("{:0{}}", index, std::max(width, 1))},
+        {"n", fmt::format("{:0{}}", index + 1, std::max(width, 1))},
+        {"p", path.string()},
+        {"d", path.has_parent_path() ? path.parent_path().string() : "."},
+        {"b", path.filename().string()},
+        {"f", path.stem().string()},
+        {"e", path.extension().string()}};
+    if (!meanings.contains(letter)) {
+      throw ArgumentError(fmt::format(
+          "blend: the masks' name '{}' has a % that is not %i, %n, %p, %d, %b, %f, %e or %%", pattern));
+    }
+    name += meanings.at(letter);
+    at = end;
+  }
+  return name;
+}
+
+Point mask_corner(const MaskFile& file, const Shape& shape, const Shape& result) {
+  if (shape.width == file.area.width && shape.height == file.area.height) return {file.area.x, file.area.y};
+  if (shape.width == result.width && shape.height == result.height) return {};
+  throw FileError(fmt::format("{}: the mask is {}x{}, and must be {}x{}; it was saved for other layers",
+                              file.path.string(), shape.width, shape.height, file.area.width,
+                              file.area.height));
+}
+
+bool is_light(const HostImage& mask, int x, int y) {
+  const int at = x * mask.shape().channels;
+  switch (mask.shape().type) {
+    case Sample::bit:
+      return (mask.row<std::uint32_t>(y)[x / 32] >> (31 - x % 32) & 1) == 0;
+    case Sample::u8:
+      return mask.row(y)[at] >= 0x80;
+    case Sample::u16:
+      return mask.row<std::uint16_t>(y)[at] >= 0x8000;
+    default:
+      return mask.row<float>(y)[at] >= 0.5F;
+  }
+}
+
+}  // namespace
+
+TiledOutput::TiledOutput(std::filesystem::path path, const WriteOptions& options)
+    : path_(std::move(path)), options_(options) {
+  const std::map<std::string, Format> formats{{".tif", Format::tiff}, {".tiff", Format::tiff},
+                                              {".png", Format::png},  {".jpg", Format::jpeg},
+                                              {".jpeg", Format::jpeg}, {".exr", Format::exr}};
+  const auto found = formats.find(lowercase(path_.extension().string()));
+  if (found == formats.end())
+    throw ArgumentError(fmt::format("{}: blend writes .tif, .png, .jpg or .exr", path_.string()));
+  if (options.quality < 1 || options.quality > 100)
+    throw ArgumentError(fmt::format("blend: the JPEG quality is {}, and not from 1 to 100", options.quality));
+  format_ = found->second;
+}
+
+Sample TiledOutput::fitting_type(Sample wanted) const {
+  if (format_ == Format::jpeg) return Sample::u8;
+  if (format_ == Format::exr) return Sample::f32;
+  return format_ == Format::png && wanted == Sample::f32 ? Sample::u16 : wanted;
+}
+
+bool TiledOutput::holds_position(Point position) const {
+  return format_ != Format::tiff || (position.x >= 0 && position.y >= 0);
+}
+
+std::int64_t TiledOutput::open(const Shape& shape, const Metadata& metadata, const TileLimits& limits) {
+  file_ = std::make_unique<OutputFile>(path_);
+  if (format_ == Format::tiff) encoder_ = io::start_tiff(shape, metadata, options_.compression, *file_);
+  if (format_ == Format::png) encoder_ = io::start_png(shape, metadata, *file_);
+  if (format_ == Format::exr) encoder_ = io::start_exr(shape, metadata, *file_);
+  if (format_ == Format::jpeg) {
+    encoder_ = io::start_jpeg(with_samples(shape, colour_channels(shape), shape.type), metadata,
+                              options_.quality, *file_);
+  }
+  height_ = shape.height;
+  const std::size_t fitting = divide_up(limits.tile_bytes, padded_stride(shape));
+  tile_height_ = round_up(static_cast<int>(std::min<std::size_t>(fitting, height_)),
+                          format_ == Format::tiff ? io::tiff_strip_rows(shape) : 1);
+  return divide_up(height_, tile_height_);
+}
+
+void TiledOutput::write(const std::function<Image(int top, int height)>& make_tile, Tracker& tracker,
+                        const std::function<void()>& written) {
+  using Tile = std::optional<Download>;
+  int top = 0;
+  const auto make = [&](tbb::flow_control& flow) -> Tile {
+    if (top == height_) {
+      flow.stop();
+      return {};
+    }
+    const int height = std::min(tile_height_, height_ - top);
+    const Image tile = make_tile(top, height);
+    top += height;
+    return Download(format_ == Format::jpeg ? over_white(tile) : tile);
+  };
+  const auto encode = [&](const Tile& tile) {
+    const PixelView rows = tracker.timed(Tracker::device, [&] { return tile->pixels(); });
+    tracker.timed(Tracker::encode, [&] { encoder_->add(rows); });
+    written();
+  };
+  tbb::parallel_pipeline(3, tbb::make_filter<void, Tile>(tbb::filter_mode::serial_in_order, make) &
+                                tbb::make_filter<Tile, void>(tbb::filter_mode::serial_in_order, encode));
+  encoder_.reset();
+}
+
+std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<LayerSource>& sources,
+                                 const panorama::Layout& layout, const std::filesystem::path& output) {
+  std::vector<MaskFile> files;
+  std::set<std::string> names;
+  Rect area = layout.areas[0];
+  for (std::size_t i = 0; i + 1 < sources.size() && !pattern.empty(); ++i) {
+    const std::string name = mask_name(pattern, i, sources[i].path, output);
+    if (!names.insert(name).second)
+      throw ArgumentError(fmt::format("blend: two masks would be {}; put %n in their name", name));
+    area = enclose(area, layout.areas[i + 1]);
+    files.push_back({name, area});
+  }
+  return files;
+}
+
+void check_mask(const MaskFile& file, const panorama::Layout& layout) {
+  const Shape shape = io::blaming(
+      file.path.string(), [&] { return io::open_decoder(MappedFile(file.path))->describe(0).shape; });
+  if (const Sample type = shape.type;
+      type != Sample::bit && type != Sample::u8 && type != Sample::u16 && type != Sample::f32) {
+    throw FileError(fmt::format("{}: the mask is {}; save it as u8", file.path.string(), name(type)));
+  }
+  mask_corner(file, shape, layout.shape);
+}
+
+panorama::Mask load_mask(const MaskFile& file, const panorama::Layout& layout) {
+  const auto mask = std::make_shared<HostImage>(ImageReader(file.path).decode());
+  return [mask, corner = mask_corner(file, mask->shape(), layout.shape)](Point at) {
+    return is_light(*mask, std::clamp(at.x - corner.x, 0, mask->shape().width - 1),
+                    std::clamp(at.y - corner.y, 0, mask->shape().height - 1));
+  };
+}
+
+}  // namespace pixkiln::jobs

@@ -1,0 +1,53 @@
+// The files that a blend writes, tile by tile, and the masks that it reads.
+#pragma once
+
+#include "jobs/blend_inputs.hpp"
+
+namespace pixkiln::jobs {
+
+/// An image file that is written from top to bottom.
+class TiledOutput {
+ public:
+  /// Throws ArgumentError for an unknown extension or wrong options. Touches no file.
+  TiledOutput(std::filesystem::path path, const WriteOptions& options);
+
+  /// The nearest type that the format holds.
+  [[nodiscard]] Sample fitting_type(Sample wanted) const;
+  [[nodiscard]] bool holds_position(Point position) const;
+
+  /// `shape` has a fitting type. Returns the number of tiles.
+  std::int64_t open(const Shape& shape, const Metadata& metadata, const TileLimits& limits);
+  /// The device makes a tile while the one before is encoded. `written` is called after each.
+  void write(const std::function<Image(int top, int height)>& make_tile, Tracker& tracker,
+             const std::function<void()>& written);
+  void commit() { file_->commit(); }
+
+ private:
+  enum class Format { tiff, png, jpeg, exr };
+
+  std::filesystem::path path_;
+  WriteOptions options_;
+  Format format_;
+  int height_ = 0;
+  int tile_height_ = 1;
+  std::unique_ptr<OutputFile> file_;
+  std::unique_ptr<io::RowEncoder> encoder_;
+};
+
+/// A layer's mask as enblend has it. It covers that layer and all before it.
+struct MaskFile {
+  std::filesystem::path path;
+  /// From the result's corner.
+  Rect area;
+};
+
+/// One for each layer after the first, or none for an empty `pattern`. Throws ArgumentError if two would
+/// have one name.
+std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<LayerSource>& sources,
+                                 const panorama::Layout& layout, const std::filesystem::path& output);
+
+/// Throws FileError unless the file is an image with the size of the mask's area, or of the result.
+void check_mask(const MaskFile& file, const panorama::Layout& layout);
+panorama::Mask load_mask(const MaskFile& file, const panorama::Layout& layout);
+
+}  // namespace pixkiln::jobs

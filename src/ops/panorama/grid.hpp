@@ -1,0 +1,109 @@
+// The coarse grid of square cells on which a panorama's seams and corrections are decided.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/layout.hpp"
+
+namespace pixkiln::panorama {
+
+/// Of no area if they are apart.
+constexpr Rect shared_area(const Rect& a, const Rect& b) {
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  return {x, y, std::max(std::min(a.x + a.width, b.x + b.width) - x, 0),
+          std::max(std::min(a.y + a.height, b.y + b.height) - y, 0)};
+}
+
+constexpr bool has_area(const Rect& area) {
+  return area.width > 0 && area.height > 0;
+}
+
+/// The cells of 2^bits pixels that an area touches.
+constexpr Rect cells_under(const Rect& area, int bits) {
+  const int x = area.x >> bits;
+  const int y = area.y >> bits;
+  return {x, y, ((area.x + area.width - 1) >> bits) + 1 - x, ((area.y + area.height - 1) >> bits) + 1 - y};
+}
+
+/// A rectangle of cells, on a plane that repeats along each axis whose period is not 0.
+struct Window {
+  Rect area;
+  Point period{};
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(area.width) * area.height; }
+
+  /// Row by row, or -1 outside.
+  [[nodiscard]] std::ptrdiff_t index(int x, int y) const {
+    x = place(x - area.x, area.width, period.x);
+    y = place(y - area.y, area.height, period.y);
+    return x < 0 || y < 0 ? -1 : std::ptrdiff_t{y} * area.width + x;
+  }
+
+  /// Never past one whole period, so that no cell is there twice.
+  [[nodiscard]] Window grown(int margin) const {
+    Rect wider{area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+    if (period.x > 0 && wider.width >= period.x) wider = {0, wider.y, period.x, wider.height};
+    if (period.y > 0 && wider.height >= period.y) wider = {wider.x, 0, wider.width, period.y};
+    return {wider, period};
+  }
+
+  /// Calls visit(x, y, index).
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    std::size_t at = 0;
+    for (int y = area.y; y < area.y + area.height; ++y) {
+      for (int x = area.x; x < area.x + area.width; ++x) visit(x, y, at++);
+    }
+  }
+
+ private:
+  static int place(int i, int size, int period) {
+    if (i >= 0 && i < size) return i;
+    if (period == 0) return -1;
+    i -= round_down(i, period);
+    return i < size ? i : -1;
+  }
+};
+
+template <typename T>
+struct Grid {
+  Window window;
+  /// What the cells start as, and what lies outside.
+  T outside;
+  std::vector<T> values;
+
+  explicit Grid(const Window& its_window = {}, T fill = {})
+      : window(its_window), outside(fill), values(window.size(), fill) {}
+
+  [[nodiscard]] const T& operator()(int x, int y) const {
+    const std::ptrdiff_t at = window.index(x, y);
+    return at < 0 ? outside : values[at];
+  }
+  /// Of a cell inside.
+  T& at(int x, int y) { return values[window.index(x, y)]; }
+};
+
+using Colour = std::array<float, 3>;
+
+/// How much of a cell a layer has. Only whole cells can be compared.
+enum class Cover : std::uint8_t { none, part, whole };
+
+struct Cell {
+  /// The mean; grey is there three times.
+  Colour colour{};
+  Cover cover = Cover::none;
+};
+
+/// A layer on the grid. Its window lies within the canvas.
+using Survey = Grid<Cell>;
+
+/// For each cell of the canvas, the number of the layer that it is taken from.
+using Owners = Grid<std::uint16_t>;
+inline constexpr std::uint16_t nobody = 0xffff;
+
+inline constexpr std::array<Point, 4> four_neighbours{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+
+}  // namespace pixkiln::panorama

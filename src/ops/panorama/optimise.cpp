@@ -1,0 +1,177 @@
+// Two neighbours at a time trade the cells that both have, by a minimum cut (Kwatra et al., "Graphcut
+// Textures"; the swap moves of Boykov, Veksler and Zabih).
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "ops/panorama/min_cut.hpp"
+#include "ops/panorama/seams.hpp"
+
+namespace pixkiln::panorama {
+namespace {
+
+// A seam's cost for one cell, midway between layers that agree.
+constexpr float plain_cost = 256;
+// Beside a layer's edge there is no room to fade, and what lies beyond cannot be compared.
+constexpr int edge_cost = 16 * 256;
+
+// How two layers differ all over. The corrections take that away, so a seam need not avoid it.
+struct ExposureGap {
+  ExposureGap(const Survey& first, const Survey& second) {
+    std::array<std::vector<float>, 3> offsets;
+    std::array<std::vector<float>, 3> ratios;
+    sample_overlap(first, second, [&](const Colour& a, const Colour& b) {
+      for (int c = 0; c < 3; ++c) {
+        offsets[c].push_back(b[c] - a[c]);
+        if (a[c] + b[c] > 0) ratios[c].push_back((b[c] - a[c]) / (a[c] + b[c]));
+      }
+    });
+    for (int c = 0; c < 3; ++c) {
+      offset[c] = median_of(offsets[c]);
+      ratio[c] = median_of(ratios[c]);
+    }
+  }
+
+  // What neither an offset nor a gain explains.
+  [[nodiscard]] float rest(const Colour& a, const Colour& b) const {
+    float after_offset = 0;
+    float after_gain = 0;
+    for (int c = 0; c < 3; ++c) {
+      after_offset = std::max(after_offset, std::abs(b[c] - a[c] - offset[c]));
+      after_gain = std::max(after_gain, std::abs(b[c] - a[c] - ratio[c] * (a[c] + b[c])));
+    }
+    return std::min(after_offset, after_gain);
+  }
+
+  Colour offset{};
+  Colour ratio{};
+};
+
+class SeamOptimiser {
+ public:
+  SeamOptimiser(std::span<const Survey> layers, float unit, Seams& seams)
+      : layers_(layers), unit_(unit), owners_(seams.owners), depths_(seams.depths) {}
+
+  // Returns whether any seam moved.
+  bool sweep() {
+    const std::vector<Pair> meeting = meeting_layers(owners_);
+    for (const Pair& pair : meeting) overlaps_[pair];
+    tbb::parallel_for_each(meeting, [&](const Pair& pair) { costs(pair.first, pair.second); });
+    bool moved = false;
+    for (const Pair& pair : meeting) {
+      if (overlaps_[pair].settled) continue;
+      if (const std::optional<Rect> change = trade(pair.first, pair.second)) {
+        moved = true;
+        for (auto& [_, other] : overlaps_) {
+          if (has_area(shared_area(other.costs->window.grown(1).area, *change))) other.settled = false;
+        }
+      }
+      overlaps_[pair].settled = true;
+    }
+    return moved;
+  }
+
+ private:
+  using Pair = std::pair<int, int>;
+  struct Overlap {
+    std::optional<Grid<int>> costs;
+    bool settled = false;
+  };
+
+  [[nodiscard]] Grid<float> mismatch(int first, int second, const Window& both) const {
+    constexpr float glaring = 255;
+    const ExposureGap gap(layers_[first], layers_[second]);
+    Grid<float> steps(both);
+    both.for_each([&](int x, int y, std::size_t at) {
+      const Cell& a = layers_[first](x, y);
+      const Cell& b = layers_[second](x, y);
+      if (a.cover == Cover::whole && b.cover == Cover::whole)
+        steps.values[at] = std::min(glaring, gap.rest(a.colour, b.colour) / unit_);
+    });
+    return steps;
+  }
+
+  // Of a seam between the two layers, for each cell beside it.
+  const Grid<int>& costs(int first, int second) {
+    std::optional<Grid<int>>& known = overlaps_[std::minmax(first, second)].costs;
+    if (known) return *known;
+    const Window both{shared_area(layers_[first].window.area, layers_[second].window.area),
+                      owners_.window.period};
+    const Grid<float> steps = mismatch(std::min(first, second), std::max(first, second), both);
+    Grid<int>& made = known.emplace(both, edge_cost);
+    both.for_each([&](int x, int y, std::size_t at) {
+      const float a = depths_[first](x, y);
+      const float b = depths_[second](x, y);
+      if (a == 0 || b == 0) return;
+      // Fading across the seam reaches the cells around.
+      float around = 0;
+      for (const auto& [u, v] : four_neighbours) around = std::max(around, steps(x + u, y + v));
+      const float seen = (steps.values[at] + around) / 2;
+      const float off_centre = std::abs(a - b) / (a + b);
+      made.values[at] = static_cast<int>(plain_cost * (1 + 2 * off_centre + 2 * seen + seen * seen / 4));
+    });
+    return made;
+  }
+
+  // Returns where the owners changed.
+  std::optional<Rect> trade(int first, int second) {
+    const Grid<int>& own_costs = costs(first, second);
+    const Rect area = own_costs.window.area;
+    const Point period = own_costs.window.period;
+    Grid<CutCell> cells({{0, 0, area.width, area.height}, period});
+    if (area.width != period.x) cells.window.period.x = 0;
+    if (area.height != period.y) cells.window.period.y = 0;
+
+    Grid<std::uint8_t> open(own_costs.window);
+    Sides before(cells.values.size());
+    open.window.for_each([&](int x, int y, std::size_t at) {
+      const int owner = owners_(x, y);
+      before[at] = owner == first ? 1 : 0;
+      open.values[at] =
+          (owner == first || owner == second) && depths_[first](x, y) > 0 && depths_[second](x, y) > 0;
+    });
+    open.window.for_each([&](int x, int y, std::size_t at) {
+      for (int way = 0; way < 4 && open.values[at] != 0; ++way) {
+        const Point next{x + four_neighbours[way].x, y + four_neighbours[way].y};
+        const auto across = [&](const Grid<int>& of) { return of(x, y) + of(next.x, next.y); };
+        if (open(next.x, next.y) != 0) {
+          if (way < 2) cells.values[at].bonds[way] = across(own_costs);
+        } else if (const int other = owners_(next.x, next.y); other != nobody) {
+          if (other != second) cells.values[at].pull += across(costs(second, other));
+          if (other != first) cells.values[at].pull -= across(costs(first, other));
+        }
+      }
+    });
+
+    const Sides after = cheapest_cut(cells);
+    if (cost_of(cells, after) >= cost_of(cells, before)) return std::nullopt;
+    std::optional<Rect> change;
+    open.window.for_each([&](int x, int y, std::size_t at) {
+      if (open.values[at] == 0 || after[at] == before[at]) return;
+      owners_.at(x, y) = static_cast<std::uint16_t>(after[at] != 0 ? first : second);
+      change = enclose(change.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
+    });
+    return change;
+  }
+
+  std::span<const Survey> layers_;
+  float unit_;
+  Owners& owners_;
+  const std::vector<Grid<float>>& depths_;
+  std::map<Pair, Overlap> overlaps_;
+};
+
+}  // namespace
+
+void optimise_seams(std::span<const Survey> layers, float unit, Seams& seams) {
+  // Later sweeps only tidy the places where three layers meet.
+  constexpr int most_sweeps = 3;
+  SeamOptimiser optimiser(layers, unit, seams);
+  for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    if (!optimiser.sweep()) break;
+  }
+}
+
+}  // namespace pixkiln::panorama
