@@ -15,7 +15,7 @@ struct BlendFlags {
   std::optional<std::string> canvas;
   std::string wrap = "none";
   std::string coarseness = "auto";
-  std::vector<const CLI::Option*> without_effect;
+  std::vector<std::pair<std::string, const CLI::Option*>> without_effect;
 
   BlendOptions resolve(const std::string& output, std::vector<std::string>& notices) const {
     BlendOptions all = options;
@@ -25,8 +25,8 @@ struct BlendFlags {
     if (canvas) all.layers.canvas = parse_canvas(*canvas);
     all.layers.wrap = parse_wrap(wrap);
     if (coarseness != "auto") notices.emplace_back("the factor of --coarse-mask has no effect here");
-    for (const CLI::Option* option : without_effect) {
-      if (option->count() > 0) notices.push_back(option->get_name() + " has no effect here");
+    for (const auto& [name, option] : without_effect) {
+      if (option->count() > 0) notices.push_back(name + " has no effect here");
     }
     return all;
   }
@@ -36,20 +36,25 @@ struct BlendFlags {
 void add_idle_enblend_options(CLI::App& command, BlendFlags& flags) {
   for (const char* name : {"-a", "--pre-assemble", "--no-pre-assemble", "-c", "--ciecam", "--no-ciecam", "-g",
                            "-x", "--gpu", "--no-gpu", "--visualize"}) {
-    flags.without_effect.push_back(command.add_flag(name)->group(""));
+    flags.without_effect.emplace_back(name, command.add_flag(name)->group(""));
   }
   for (const char* name :
        {"--anneal", "--blend-colorspace", "--dijkstra", "--fallback-profile", "--image-difference",
         "--layer-selector", "--mask-vectorize", "--optimizer-weights", "--parameter", "--no-parameter",
         "--prefer-gpu", "--primary-seam-generator", "--smooth-difference", "-b", "-m"}) {
-    flags.without_effect.push_back(command.add_option(name)->group(""));
+    flags.without_effect.emplace_back(name, command.add_option(name)->group(""));
   }
   for (const char* name : {"--show-globbing-algorithms", "--show-gpu-info", "--show-image-formats",
                            "--show-signature", "--show-software-components"}) {
-    command.add_flag_callback(name, [name] {
-      fmt::print("pixkiln " PIXKILN_VERSION " blends TIFF, PNG, JPEG and EXR; {} has no effect here\n", name);
-      throw CLI::Success();
-    })->group("");
+    command
+        .add_flag_callback(name,
+                           [name] {
+                             fmt::print("pixkiln " PIXKILN_VERSION
+                                        " blends TIFF, PNG, JPEG and EXR; {} has no effect here\n",
+                                        name);
+                             throw CLI::Success();
+                           })
+        ->group("");
   }
 }
 

@@ -102,8 +102,9 @@ std::optional<int> parse_levels(std::string_view text) {
 }
 
 Sample parse_depth(std::string_view text, std::vector<std::string>& notices) {
-  constexpr std::array<std::string_view, 14> names{"8",     "uint8", "16",     "uint16", "r32", "real32", "float",
-                                                   "int16", "32",    "uint32", "int32",  "r64", "real64", "double"};
+  constexpr std::array<std::string_view, 14> names{"8",      "uint8", "16",     "uint16", "r32",
+                                                   "real32", "float", "int16",  "32",     "uint32",
+                                                   "int32",  "r64",   "real64", "double"};
   const std::size_t index = find_name("depth", text, names);
   if (index > 6) notices.push_back(fmt::format("there is no depth {} here, so the result has r32", text));
   if (index < 4) return index < 2 ? Sample::u8 : Sample::u16;

@@ -105,8 +105,7 @@ HostImage ImageReader::decode(int page) const {
   if (page < 0 || page >= pages()) {
     throw ArgumentError(fmt::format("{} has no page {}; they run from 0 to {}", name_, page, pages() - 1));
   }
-  return io::blaming(io::page_name(name_, page, pages()),
-                     [&] { return decoder_->decode(page); });
+  return io::blaming(io::page_name(name_, page, pages()), [&] { return decoder_->decode(page); });
 }
 
 }  // namespace pixkiln

@@ -87,9 +87,8 @@ int read_exif(Bytes exif, Metadata& metadata) {
                                   : std::min<double>(1.0 * ratio.numerator / ratio.denominator, max_side);
   };
   if (!metadata.resolution) {
-    metadata.resolution =
-        resolution_in(static_cast<int>(number(EXIF_TAG_RESOLUTION_UNIT, 2)), number(EXIF_TAG_X_RESOLUTION, 0),
-                      number(EXIF_TAG_Y_RESOLUTION, 0));
+    metadata.resolution = resolution_in(static_cast<int>(number(EXIF_TAG_RESOLUTION_UNIT, 2)),
+                                        number(EXIF_TAG_X_RESOLUTION, 0), number(EXIF_TAG_Y_RESOLUTION, 0));
   }
   return static_cast<int>(number(EXIF_TAG_ORIENTATION, 1));
 }

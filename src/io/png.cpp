@@ -74,7 +74,8 @@ Bytes find_chunk(Bytes file, std::string_view type) {
   constexpr std::size_t signature = 8;
   constexpr std::size_t frame = 12;
   for (std::size_t at = signature; at + frame <= file.size();) {
-    const std::size_t size = std::size_t{file[at]} << 24 | file[at + 1] << 16 | file[at + 2] << 8 | file[at + 3];
+    const std::size_t size =
+        std::size_t{file[at]} << 24 | file[at + 1] << 16 | file[at + 2] << 8 | file[at + 3];
     if (at + frame + size > file.size()) break;
     if (std::memcmp(&file[at + 4], type.data(), 4) == 0) return file.subspan(at + 8, size);
     at += frame + size;

@@ -163,8 +163,8 @@ std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metad
                                        OutputFile& file) {
   std::unique_ptr<RowEncoder> encoder;
   writing_tiff(file, [&] {
-    encoder =
-        std::make_unique<TiffRowEncoder>(TiffPage{shape, metadata, compression, tiff_strip_rows(shape)}, file);
+    encoder = std::make_unique<TiffRowEncoder>(TiffPage{shape, metadata, compression, tiff_strip_rows(shape)},
+                                               file);
   });
   return encoder;
 }

@@ -68,7 +68,9 @@ class BlendJob {
     mention_seams(blender);
 
     result_.write(
-        [&](int top, int height) { return blender.render(top, height, pieces.reaching(layout_, top, height)); },
+        [&](int top, int height) {
+          return blender.render(top, height, pieces.reaching(layout_, top, height));
+        },
         tracker_, count_tile);
     for (OwnersPicture& picture : pictures_) {
       const auto draw = [&](int top, int height) {
@@ -98,8 +100,8 @@ class BlendJob {
     if (is_float(layout.type) && !is_float(layout.shape.type))
       tracker_.notice("the layers are floats, and values past 0 to 1 are clipped");
     if (const Point at = *layout.metadata.position; !result_.holds_position(at)) {
-      tracker_.notice(fmt::format("the result lies at {},{}, which TIFF cannot record; .png and .exr can",
-                                  at.x, at.y));
+      tracker_.notice(
+          fmt::format("the result lies at {},{}, which TIFF cannot record; .png and .exr can", at.x, at.y));
     }
     return layout;
   }

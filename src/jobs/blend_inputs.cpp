@@ -46,9 +46,10 @@ void mention_doubts(const std::vector<LayerSource>& sources, Tracker& tracker) {
     return !source.info.metadata.position && !has_alpha(source.info.shape);
   };
   if (std::ranges::count_if(sources, is_loose) > 1) {
-    tracker.notice(fmt::format("{} and others have neither a position nor alpha, and lie on each other at "
-                               "0,0; give X,Y after each name",
-                               std::ranges::find_if(sources, is_loose)->name));
+    tracker.notice(
+        fmt::format("{} and others have neither a position nor alpha, and lie on each other at "
+                    "0,0; give X,Y after each name",
+                    std::ranges::find_if(sources, is_loose)->name));
   }
 }
 

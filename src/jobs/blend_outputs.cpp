@@ -72,8 +72,8 @@ bool is_light(const HostImage& mask, int x, int y) {
 
 TiledOutput::TiledOutput(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options) {
-  const std::map<std::string, Format> formats{{".tif", Format::tiff}, {".tiff", Format::tiff},
-                                              {".png", Format::png},  {".jpg", Format::jpeg},
+  const std::map<std::string, Format> formats{{".tif", Format::tiff},  {".tiff", Format::tiff},
+                                              {".png", Format::png},   {".jpg", Format::jpeg},
                                               {".jpeg", Format::jpeg}, {".exr", Format::exr}};
   const auto found = formats.find(lowercase(path_.extension().string()));
   if (found == formats.end())
@@ -149,8 +149,8 @@ std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<Lay
 }
 
 void check_mask(const MaskFile& file, const panorama::Layout& layout) {
-  const Shape shape = io::blaming(
-      file.path.string(), [&] { return io::open_decoder(MappedFile(file.path))->describe(0).shape; });
+  const Shape shape = io::blaming(file.path.string(),
+                                  [&] { return io::open_decoder(MappedFile(file.path))->describe(0).shape; });
   if (const Sample type = shape.type;
       type != Sample::bit && type != Sample::u8 && type != Sample::u16 && type != Sample::f32) {
     throw FileError(fmt::format("{}: the mask is {}; save it as u8", file.path.string(), name(type)));

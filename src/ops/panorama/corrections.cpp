@@ -96,7 +96,8 @@ struct SeamMarks {
       if (own_around == 0 || own_around == 9) return;
       // It stays opaque under a later layer that fades in, or a third would show through.
       if (owner > layer) field.values[at][3] = 1;
-      if (gaps.window.index(x, y) >= 0) gaps.at(x, y) = gap_at(layers, layer, NearbyOwners(owners, x, y), x, y);
+      if (gaps.window.index(x, y) >= 0)
+        gaps.at(x, y) = gap_at(layers, layer, NearbyOwners(owners, x, y), x, y);
     });
   }
 

@@ -133,7 +133,7 @@ Grid<CutCell> in_blocks(const Grid<CutCell>& cells) {
   return blocks;
 }
 
-// The cells within a few of where a cost is paid.
+// The cells within a few of a cut bond, or of a strong pull that is resisted.
 Sides near_cut(const Grid<CutCell>& cells, const Sides& sides) {
   constexpr int reach = 4;
   Sides open(sides.size());
@@ -146,7 +146,8 @@ Sides near_cut(const Grid<CutCell>& cells, const Sides& sides) {
     if (sides[a] != sides[b]) open_around(x, y);
   });
   cells.window.for_each([&](int x, int y, std::size_t at) {
-    if (sides[at] != 0 ? cells.values[at].pull < 0 : cells.values[at].pull > 0) open_around(x, y);
+    const auto& [pull, bonds] = cells.values[at];
+    if (4 * (sides[at] != 0 ? -pull : pull) > std::max(bonds[0], bonds[1])) open_around(x, y);
   });
   return open;
 }

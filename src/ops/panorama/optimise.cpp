@@ -14,8 +14,11 @@ namespace {
 
 // A seam's cost for one cell, midway between layers that agree.
 constexpr float plain_cost = 256;
-// Beside a layer's edge there is no room to fade, and what lies beyond cannot be compared.
+// More at a layer's edge, where there is no room to fade.
 constexpr int edge_cost = 16 * 256;
+// For each cell of a seam's length, about 2.5 times what it costs to give half an overlap to the layer that
+// lies less deep there. Lenses are sharpest in the middle.
+constexpr float shallow_cost = 48 * 256;
 
 // How two layers differ all over. The corrections take that away, so a seam need not avoid it.
 struct ExposureGap {
@@ -52,7 +55,7 @@ struct ExposureGap {
 class SeamOptimiser {
  public:
   SeamOptimiser(std::span<const Survey> layers, float unit, Seams& seams)
-      : layers_(layers), unit_(unit), owners_(seams.owners), depths_(seams.depths) {}
+      : layers_(layers), unit_(unit), owners_(seams.owners), midway_(seams.owners), depths_(seams.depths) {}
 
   // Returns whether any seam moved.
   bool sweep() {
@@ -93,14 +96,14 @@ class SeamOptimiser {
     return steps;
   }
 
-  // Of a seam between the two layers, for each cell beside it.
+  // Of a seam between the two layers, for each cell beside it; 0 where they cannot both be.
   const Grid<int>& costs(int first, int second) {
     std::optional<Grid<int>>& known = overlaps_[std::minmax(first, second)].costs;
     if (known) return *known;
     const Window both{shared_area(layers_[first].window.area, layers_[second].window.area),
                       owners_.window.period};
     const Grid<float> steps = mismatch(std::min(first, second), std::max(first, second), both);
-    Grid<int>& made = known.emplace(both, edge_cost);
+    Grid<int>& made = known.emplace(both);
     both.for_each([&](int x, int y, std::size_t at) {
       const float a = depths_[first](x, y);
       const float b = depths_[second](x, y);
@@ -133,9 +136,16 @@ class SeamOptimiser {
           (owner == first || owner == second) && depths_[first](x, y) > 0 && depths_[second](x, y) > 0;
     });
     open.window.for_each([&](int x, int y, std::size_t at) {
-      for (int way = 0; way < 4 && open.values[at] != 0; ++way) {
+      if (open.values[at] == 0) return;
+      const float deepest = depths_[midway_(x, y)](x, y);
+      cells.values[at].pull = static_cast<int>(shallow_cost * (depths_[first](x, y) - depths_[second](x, y)) /
+                                               (deepest * deepest));
+      for (int way = 0; way < 4; ++way) {
         const Point next{x + four_neighbours[way].x, y + four_neighbours[way].y};
-        const auto across = [&](const Grid<int>& of) { return of(x, y) + of(next.x, next.y); };
+        const auto across = [&](const Grid<int>& of) {
+          const auto [less, more] = std::minmax(of(x, y), of(next.x, next.y));
+          return less == 0 ? 2 * more + edge_cost : less + more;
+        };
         if (open(next.x, next.y) != 0) {
           if (way < 2) cells.values[at].bonds[way] = across(own_costs);
         } else if (const int other = owners_(next.x, next.y); other != nobody) {
@@ -159,6 +169,7 @@ class SeamOptimiser {
   std::span<const Survey> layers_;
   float unit_;
   Owners& owners_;
+  const Owners midway_;
   const std::vector<Grid<float>>& depths_;
   std::map<Pair, Overlap> overlaps_;
 };

@@ -20,7 +20,8 @@ void check_blend_options(const LayerBlendOptions& options) {
     throw ArgumentError(fmt::format("blend: levels is {0}, and must be from 1 to {1}, or from -1 to -{1}",
                                     *levels, most_blend_levels));
   }
-  if (const auto type = options.type; type && type != Sample::u8 && type != Sample::u16 && type != Sample::f32)
+  if (const auto type = options.type;
+      type && type != Sample::u8 && type != Sample::u16 && type != Sample::f32)
     throw ArgumentError(fmt::format("blend: the result can be u8, u16 or f32, and not {}", name(*type)));
 }
 

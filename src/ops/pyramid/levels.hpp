@@ -1,4 +1,4 @@
-// The kernels that pyramids and both blenders are made of. All read planar surfaces with aligned rows.
+// The kernels that pyramids and MultiBandBlender are made of. All read planar surfaces with aligned rows.
 #pragma once
 
 #include <optional>
@@ -17,17 +17,12 @@ Shape halved(const Shape& shape);
 /// Throws ArgumentError for a count that no image could use.
 void check_bands(std::string_view operation, int bands);
 
-/// Gives the program reduced() and expanded() of filters.cl, for planes of `type`, summed as floats if
-/// `result` is one.
-void add_filters(runtime::Program& program, graph::Spans spans, Sample type, Sample result);
-
 /// The macros that weighing.cl needs.
 std::vector<std::pair<std::string_view, std::string>> weighing_macros(const runtime::Device& device,
-                                                                      Sample band, Sample weight);
+                                                                      Sample weight);
 
-/// `result` is the type that the sink is given.
-void reduce(runtime::Device& device, const Surface& level, Sample result, const Sink& sink);
-void expand(runtime::Device& device, const Surface& level, Sample result, const Sink& sink);
+void reduce(runtime::Device& device, const Surface& level, const Sink& sink);
+void expand(runtime::Device& device, const Surface& level, const Sink& sink);
 /// Into new planes of the same type.
 Surface reduce(runtime::Device& device, const Surface& level);
 
@@ -36,14 +31,16 @@ struct Accumulator {
   Surface sums;
   Surface totals;
 
-  /// Zeroed, with room for the last span of a band that starts anywhere.
+  /// Undefined, with room for the last span of a band that starts anywhere.
   static Accumulator make(runtime::Device& device, const Shape& sums, Sample weight);
   [[nodiscard]] Accumulator view(const Rect& area) const { return {sums.view(area), totals.view(area)}; }
 };
 
-/// Adds `(level - expanded coarser) * weights` to the accumulator's corner.
+void clear(runtime::Device& device, const Accumulator& area);
+
+/// Adds `(level - expanded coarser) * weights` to the accumulator, whose `blank` part counts as zero.
 void accumulate(runtime::Device& device, const Surface& level, const std::optional<Surface>& coarser,
-                const Surface& weights, const Accumulator& into);
+                const Surface& weights, const Accumulator& into, const Rect& blank);
 
 enum class Uncovered { kept, zeroed };
 

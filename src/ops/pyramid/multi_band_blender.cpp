@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <utility>
 
+#include "base/areas.hpp"
 #include "base/layout.hpp"
 #include "graph/pixel_access.hpp"
 #include "ops/pyramid/coverage.cl.hpp"
@@ -62,6 +64,32 @@ void check_feed(const Image& image, const Image& mask, Point corner, const Rect&
   }
 }
 
+Rect at_band(const Rect& area, int band) {
+  return {area.x >> band, area.y >> band, area.width >> band, area.height >> band};
+}
+
+// Takes `span` out of the rectangles, and returns the parts of them that it covered.
+std::vector<Rect> cut_out(const Rect& span, std::vector<Rect>& rectangles) {
+  std::vector<Rect> covered;
+  for (const Rect& whole : std::exchange(rectangles, {})) {
+    const Rect part = shared_area(whole, span);
+    if (!has_area(part)) {
+      rectangles.push_back(whole);
+      continue;
+    }
+    covered.push_back(part);
+    const int right = part.x + part.width;
+    const int bottom = part.y + part.height;
+    for (const Rect& rest : {Rect{whole.x, whole.y, whole.width, part.y - whole.y},
+                             Rect{whole.x, bottom, whole.width, whole.y + whole.height - bottom},
+                             Rect{whole.x, part.y, part.x - whole.x, part.height},
+                             Rect{right, part.y, whole.x + whole.width - right, part.height}}) {
+      if (has_area(rest)) rectangles.push_back(rest);
+    }
+  }
+  return covered;
+}
+
 }  // namespace
 
 struct MultiBandBlender::Canvas {
@@ -71,18 +99,39 @@ struct MultiBandBlender::Canvas {
   // Those of the first image.
   runtime::DevicePtr device{};
   std::vector<Accumulator> levels{};
+  // What no image has reached yet. Zeroing it all first would take a fifth of the time.
+  std::vector<Rect> blank{};
 
   [[nodiscard]] int unit() const { return 1 << bands; }
 
   void open(const runtime::DevicePtr& on) {
     Shape shape{round_up(area.width, unit()), round_up(area.height, unit()), 3, Sample::i16};
     check_shape(shape);
+    blank = {{0, 0, shape.width, shape.height}};
     std::vector<Accumulator> made;
     for (int level = 0; level <= bands; ++level, shape = pyramid::halved(shape)) {
       made.push_back(Accumulator::make(*on, shape, weight));
     }
     levels = std::move(made);
     device = on;
+  }
+
+  void clear(const std::vector<Rect>& parts) const {
+    for (const Rect& part : parts) {
+      for (int band = 0; band <= bands; ++band)
+        pyramid::clear(*device, levels[band].view(at_band(part, band)));
+    }
+  }
+
+  // Clears what is blank of the span, but for its largest rectangle. Returns where that lies in it.
+  Rect claim(const Rect& span) {
+    std::vector<Rect> parts = cut_out(span, blank);
+    if (parts.empty()) return {};
+    std::ranges::sort(parts, {}, [](const Rect& part) { return std::int64_t{part.width} * part.height; });
+    const Rect largest = parts.back();
+    parts.pop_back();
+    clear(parts);
+    return {largest.x - span.x, largest.y - span.y, largest.width, largest.height};
   }
 
   // The part of the canvas that an image's weights can reach, in whole pixels of the coarsest level.
@@ -122,13 +171,14 @@ void MultiBandBlender::feed(const Image& image, const Image& mask, Point corner)
   corner = {corner.x - canvas_->area.x, corner.y - canvas_->area.y};
   const Rect span = canvas_->span_around({corner.x, corner.y, image.width(), image.height()});
   Level level = extend(device, graph::evaluate(image), graph::evaluate(mask), canvas_->weight, corner, span);
+  const Rect blank = canvas_->claim(span);
   for (int band = 0; band <= canvas_->bands; ++band) {
-    const Accumulator into =
-        canvas_->levels[band].view({span.x >> band, span.y >> band, span.width >> band, span.height >> band});
+    const Accumulator into = canvas_->levels[band].view(at_band(span, band));
     if (band == canvas_->bands)
-      return pyramid::accumulate(device, level.planes, std::nullopt, level.weights, into);
+      return pyramid::accumulate(device, level.planes, std::nullopt, level.weights, into,
+                                 at_band(blank, band));
     Level coarser{pyramid::reduce(device, level.planes), pyramid::reduce(device, level.weights)};
-    pyramid::accumulate(device, level.planes, coarser.planes, level.weights, into);
+    pyramid::accumulate(device, level.planes, coarser.planes, level.weights, into, at_band(blank, band));
     level = std::move(coarser);
   }
 }
@@ -139,6 +189,7 @@ Blended MultiBandBlender::blend() {
   if (!canvas->device) canvas->open(Context::standard().runtime());
   runtime::Device& device = *canvas->device;
 
+  canvas->clear(canvas->blank);
   std::optional<Surface> coarser;
   for (int band = canvas->bands; band > 0; --band)
     coarser = pyramid::collapse(device, canvas->levels[band], coarser);
@@ -156,8 +207,7 @@ Blended MultiBandBlender::blend() {
       graph::make_image("blend", finest.sums.shape, graph::Producer{pyramid::level_spans(device), launch},
                         {totals}),
       graph::make_image("blend", with_samples(totals.shape(), 1, Sample::u8),
-                        graph::Step{coverage, pyramid::weighing_macros(device, Sample::i16, canvas->weight)},
-                        {totals})};
+                        graph::Step{coverage, pyramid::weighing_macros(device, canvas->weight)}, {totals})};
 }
 
 }  // namespace pixkiln

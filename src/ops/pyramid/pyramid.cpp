@@ -13,15 +13,13 @@
 namespace pixkiln {
 namespace {
 
-using LevelChange = void (*)(runtime::Device&, const graph::Surface&, Sample, const graph::Sink&);
+using LevelChange = void (*)(runtime::Device&, const graph::Surface&, const graph::Sink&);
 
 Image change_level(std::string_view operation, LevelChange change, const Image& image, const Shape& shape,
                    double scale) {
   graph::require_type(operation, image, {Sample::u8, Sample::u16, Sample::i16, Sample::f32});
   const auto launch = [change](runtime::Device& device, std::span<const graph::Surface> inputs,
-                               const graph::Sink& sink) {
-    change(device, inputs[0], inputs[0].shape.type, sink);
-  };
+                               const graph::Sink& sink) { change(device, inputs[0], sink); };
   return graph::make_image(operation, shape,
                            graph::Producer{pyramid::level_spans(graph::device_of(image)), launch},
                            {graph::copy_of(image, graph::Packing::planar)})
@@ -36,7 +34,7 @@ Image expand_to(const Image& coarser, const Image& finer) {
 
 Image combine(std::string_view operation, std::string_view how, const Image& first, const Image& second) {
   static const std::string text = std::string(kernels::weighing).append(kernels::combine);
-  graph::Step step{text, pyramid::weighing_macros(graph::device_of(first), Sample::i16, second.type())};
+  graph::Step step{text, pyramid::weighing_macros(graph::device_of(first), second.type())};
   step.macros.emplace_back("COMBINE", how);
   return graph::make_image(operation, with_samples(first.shape(), first.channels(), Sample::i16),
                            std::move(step), {first, second});
