@@ -21,6 +21,13 @@ graph::Spans single_pixels(const runtime::Device& device) {
   return {device.schedule(), 1};
 }
 
+// A work-item for each of `items`, which take 2^bits pixels. A CPU's strips are counted in pixels.
+runtime::Grid cell_grid(const runtime::Device& device, const Shape& items, int bits) {
+  if (device.schedule() == Schedule::cpu)
+    return graph::strip_grid(device, {items.width << bits, items.height});
+  return graph::span_grid(device, single_pixels(device), items);
+}
+
 runtime::Program start_layer_program(const runtime::Device& device, std::string_view kernel,
                                      const Shape& layer) {
   runtime::Program program = graph::start_program(device, kernel, single_pixels(device));
@@ -46,11 +53,7 @@ void Blender::survey(const LayerRows& rows) {
   const Rect place{area.x, area.y + rows.top, area.width, rows.pixels.height()};
   const Rect cells = cells_under(place, bits_);
   const graph::Surface sums = sums_.view({0, cells.y - all.y, cells.width, cells.height});
-  // Strips are counted in pixels, which is where the work is.
-  const runtime::Grid grid =
-      device().schedule() == Schedule::cpu
-          ? graph::strip_grid(device(), {cells.width << std::min(2 * bits_, 8), cells.height})
-          : graph::span_grid(device(), single_pixels(device()), sums.shape);
+  const runtime::Grid grid = cell_grid(device(), sums.shape, 2 * bits_);
   device().launch(start_layer_program(device(), "survey", rows.pixels.shape()).add(kernels::survey), grid,
                   runtime::Arguments(graph::evaluate(rows.pixels), size_of(rows.pixels.shape()),
                                      Int2{place.x - (cells.x << bits_), place.y - (cells.y << bits_)}, bits_,
@@ -96,11 +99,12 @@ Image Blender::render(int top, int height, std::vector<LayerRows> parts) const {
         .define("RESULT_CHANNELS", result.channels)
         .define("LOGARITHMIC", is_float(layout_.type) ? 1 : 0);
     if (!is_float(result.type)) program.define("RESULT_MAX", static_cast<int>(white_of(result.type)));
+    const Shape runs{cells_under(place, bits_).width, place.height};
     const Colour& gain = gains_[ranks_[layer]];
     device().launch(
-        program.add(kernels::paste), graph::span_grid(device(), single_pixels(device()), rows.shape),
-        runtime::Arguments(rows, size_of(rows.shape), Int2{place.x, place.y}, fields_[ranks_[layer]], bits_,
-                           last, last_step, std::array{gain[0], gain[1], gain[2], 1.0F}, knee_,
+        program.add(kernels::paste), cell_grid(device(), runs, bits_),
+        runtime::Arguments(rows, place.width, size_of(runs), Int2{place.x, place.y}, fields_[ranks_[layer]],
+                           bits_, last, last_step, std::array{gain[0], gain[1], gain[2], 1.0F}, knee_,
                            white_of(result.type) / white_of(layout_.type),
                            tile.view({place.x, place.y - top, place.width, place.height})));
   }
