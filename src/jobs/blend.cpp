@@ -108,6 +108,8 @@ class BlendJob {
 
   void add_picture(const std::filesystem::path& path, const Rect& area, int channels,
                    std::vector<std::uint8_t> palette) {
+    if (path.lexically_normal() == result_.path().lexically_normal())
+      throw ArgumentError(fmt::format("{}: this is the name of the result; choose another", path.string()));
     TiledOutput file(path, {});
     if (file.fitting_type(Sample::u8) != Sample::u8)
       throw ArgumentError(fmt::format("{}: masks and seams are .tif, .png or .jpg", path.string()));

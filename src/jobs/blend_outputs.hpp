@@ -11,6 +11,7 @@ class TiledOutput {
   /// Throws ArgumentError for an unknown extension or wrong options. Touches no file.
   TiledOutput(std::filesystem::path path, const WriteOptions& options);
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// The nearest type that the format holds.
   [[nodiscard]] Sample fitting_type(Sample wanted) const;
   [[nodiscard]] bool holds_position(Point position) const;

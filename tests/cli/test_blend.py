@@ -179,6 +179,7 @@ def test_options_without_effect_say_so(pixkiln):
         ("--wrap=round", "horizontal"),
         ("-o out.gif", ".exr"),
         ("--save-masks=same.tif b.tif", "%n"),
+        ("--seams ./out.tif", "name of the result"),
         ("5,5", "must follow"),
     ],
 )

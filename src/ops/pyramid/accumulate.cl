@@ -44,9 +44,11 @@ KERNEL accumulate(INPUT(level), INPUT(weights), int2 size, INPUT(coarser), int2 
         bands[c] = sizeof(SAMPLE) == 1 ? bands[c] - CONVERT(BAND, blurred) : SUBTRACT(bands[c], blurred);
       }
     }
-    FOR_EACH_CHANNEL (c, CHANNELS) {
-      STORE_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x, before[c] + WEIGH(bands[c], weight));
+    if (ANY(weight != JOIN(FULL_, WEIGHT))) {
+      FOR_EACH_CHANNEL (c, CHANNELS) bands[c] = WEIGH(bands[c], weight);
     }
+    FOR_EACH_CHANNEL (c, CHANNELS)
+      STORE_CANVAS(BAND, (global BAND*)PLANE_ROW(sums, c, y) + x, before[c] + bands[c]);
     STORE_CANVAS(WEIGHT, (global WEIGHT*)ROW(totals, y) + x, total + weight);
   }
 }

@@ -9,6 +9,13 @@
 #define HALF_WITHOUT_FIRST(v) (v).s1234, (v).s56, (v).s7
 #define WEAVE(a, b) \
   a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3, a.s4, b.s4, a.s5, b.s5, a.s6, b.s6, a.s7, b.s7
+#elif LANES == 8
+#define HALF(T) JOIN(T, 4)
+#define WITHOUT_LAST(v) (v).lo, (v).s45, (v).s6
+#define WITHOUT_FIRST(v) (v).s1234, (v).s56, (v).s7
+#define HALF_WITHOUT_LAST(v) (v).s01, (v).s2
+#define HALF_WITHOUT_FIRST(v) (v).s12, (v).s3
+#define WEAVE(a, b) a.s0, b.s0, a.s1, b.s1, a.s2, b.s2, a.s3, b.s3
 #else
 #define HALF(T) JOIN(T, 2)
 #define WITHOUT_LAST(v) (v).s01, (v).s2

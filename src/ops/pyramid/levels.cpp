@@ -50,8 +50,8 @@ runtime::Arguments coarser_arguments(const std::optional<Surface>& coarser, cons
 
 }  // namespace
 
-graph::Spans level_spans(const runtime::Device& device) {
-  return graph::spans_for(device, 4);
+graph::Spans level_spans(const runtime::Device& device, Sample type) {
+  return graph::spans_for(device, is_float(type) ? 4 : 8);
 }
 
 Shape halved(const Shape& shape) {
@@ -80,7 +80,7 @@ void expand(runtime::Device& device, const Surface& level, const Sink& sink) {
 
 Surface reduce(runtime::Device& device, const Surface& level) {
   Surface coarser = graph::allocate(device, halved(level.shape), graph::Packing::planar);
-  reduce(device, level, Sink(coarser, level_spans(device)));
+  reduce(device, level, Sink(coarser, level_spans(device, level.shape.type)));
   return coarser;
 }
 

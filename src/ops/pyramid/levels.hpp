@@ -10,7 +10,8 @@ namespace pixkiln::pyramid {
 using graph::Sink;
 using graph::Surface;
 
-graph::Spans level_spans(const runtime::Device& device);
+/// For a kernel whose planes have this type.
+graph::Spans level_spans(const runtime::Device& device, Sample type = Sample::i16);
 
 Shape halved(const Shape& shape);
 

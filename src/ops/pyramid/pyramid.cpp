@@ -20,9 +20,10 @@ Image change_level(std::string_view operation, LevelChange change, const Image& 
   graph::require_type(operation, image, {Sample::u8, Sample::u16, Sample::i16, Sample::f32});
   const auto launch = [change](runtime::Device& device, std::span<const graph::Surface> inputs,
                                const graph::Sink& sink) { change(device, inputs[0], sink); };
-  return graph::make_image(operation, shape,
-                           graph::Producer{pyramid::level_spans(graph::device_of(image)), launch},
-                           {graph::copy_of(image, graph::Packing::planar)})
+  return graph::make_image(
+             operation, shape,
+             graph::Producer{pyramid::level_spans(graph::device_of(image), image.type()), launch},
+             {graph::copy_of(image, graph::Packing::planar)})
       .with_metadata(scaled(image.metadata(), scale, scale));
 }
 

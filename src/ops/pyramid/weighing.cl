@@ -4,6 +4,10 @@
 #define BAND short
 #define SATURATE_SHORT(v) CONVERT(short, CLAMP(v, SPLAT(int, -32768), SPLAT(int, 32767)))
 
+// The weight that changes nothing, which most pixels have.
+#define FULL_short ((short)256)
+#define FULL_float 1.0f
+
 #define WEIGH_short(band, weights) CONVERT(short, CONVERT(int, band) * CONVERT(int, weights) >> 8)
 #define WEIGH_float(band, weights) CONVERT(short, CONVERT(int, CONVERT(float, band) * (weights)))
 #define WEIGH JOIN(WEIGH_, WEIGHT)
