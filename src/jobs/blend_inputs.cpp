@@ -24,6 +24,15 @@ void check_combinable(const LayerSource& source, const LayerSource& first) {
   }
 }
 
+// The layout checks the same, but cannot name the file.
+Rect canvas_with(const LayerSource& source, const std::optional<Rect>& canvas) {
+  const auto [x, y] = source.info.metadata.position.value_or(Point{});
+  return io::blaming(fmt::format("{}: at {},{} it does not fit the canvas", source.name, x, y), [&] {
+    const Rect area = panorama::checked_place({x, y, source.info.shape.width, source.info.shape.height});
+    return panorama::checked_place(enclose(canvas.value_or(area), area));
+  });
+}
+
 // A profile's header has the date on which it was made.
 bool same_profile(const Metadata& a, const Metadata& b) {
   const auto body = [](const Metadata& metadata) {
@@ -57,6 +66,7 @@ void mention_doubts(const std::vector<LayerSource>& sources, Tracker& tracker) {
 
 std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, Tracker& tracker) {
   std::vector<LayerSource> sources;
+  std::optional<Rect> canvas;
   for (const LayerFile& input : inputs) {
     const std::string file = input.path.string();
     const auto decoder = io::blaming(file, [&] { return io::open_decoder(MappedFile(input.path)); });
@@ -65,6 +75,7 @@ std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, T
       sources.push_back({input.path, page, name, io::blaming(name, [&] { return decoder->describe(page); })});
       if (input.position) sources.back().info.metadata.position = input.position;
       check_combinable(sources.back(), sources.front());
+      canvas = canvas_with(sources.back(), canvas);
     }
   }
   mention_doubts(sources, tracker);

@@ -46,9 +46,14 @@ std::string mask_name(std::string_view pattern, std::size_t index, const std::fi
   return name;
 }
 
-Point mask_corner(const MaskFile& file, const Shape& shape, const Shape& result) {
+Point mask_corner(const MaskFile& file, const Shape& shape, const Metadata& metadata, const Shape& result) {
   if (shape.width == file.area.width && shape.height == file.area.height) return {file.area.x, file.area.y};
   if (shape.width == result.width && shape.height == result.height) return {};
+  // enblend leaves out clear margins, and counts the position from the result's corner.
+  if (const auto& at = metadata.position) {
+    const Rect area{at->x, at->y, shape.width, shape.height};
+    if (shared_area(area, file.area) == area) return *at;
+  }
   throw FileError(fmt::format("{}: the mask is {}x{}, and must be {}x{}; it was saved for other layers",
                               file.path.string(), shape.width, shape.height, file.area.width,
                               file.area.height));
@@ -149,18 +154,19 @@ std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<Lay
 }
 
 void check_mask(const MaskFile& file, const panorama::Layout& layout) {
-  const Shape shape = io::blaming(file.path.string(),
-                                  [&] { return io::open_decoder(MappedFile(file.path))->describe(0).shape; });
+  const io::PageInfo info =
+      io::blaming(file.path.string(), [&] { return io::open_decoder(MappedFile(file.path))->describe(0); });
+  const Shape& shape = info.shape;
   if (const Sample type = shape.type;
       type != Sample::bit && type != Sample::u8 && type != Sample::u16 && type != Sample::f32) {
     throw FileError(fmt::format("{}: the mask is {}; save it as u8", file.path.string(), name(type)));
   }
-  mask_corner(file, shape, layout.shape);
+  mask_corner(file, shape, info.metadata, layout.shape);
 }
 
 panorama::Mask load_mask(const MaskFile& file, const panorama::Layout& layout) {
   const auto mask = std::make_shared<HostImage>(ImageReader(file.path).decode());
-  return [mask, corner = mask_corner(file, mask->shape(), layout.shape)](Point at) {
+  return [mask, corner = mask_corner(file, mask->shape(), mask->metadata, layout.shape)](Point at) {
     return is_light(*mask, std::clamp(at.x - corner.x, 0, mask->shape().width - 1),
                     std::clamp(at.y - corner.y, 0, mask->shape().height - 1));
   };

@@ -47,7 +47,7 @@ struct MaskFile {
 std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<LayerSource>& sources,
                                  const panorama::Layout& layout, const std::filesystem::path& output);
 
-/// Throws FileError unless the file is an image with the size of the mask's area, or of the result.
+/// Throws FileError unless the file is an image that fits the mask's area, or has the result's size.
 void check_mask(const MaskFile& file, const panorama::Layout& layout);
 panorama::Mask load_mask(const MaskFile& file, const panorama::Layout& layout);
 

@@ -157,6 +157,26 @@ def test_saved_masks_come_back_and_can_be_edited(pixkiln):
     assert "must be 200x100" in pixkiln("blend --load-masks a.tif a.tif -o out.tif", 1).stderr
 
 
+def test_enblends_masks_are_followed(pixkiln, shell):
+    for x in (0, 120):
+        shell(
+            f"convert -size 200x150 xc:none +antialias -fill gray{50 + x // 9} "
+            f"-draw 'ellipse 100,75 90,60 0,360' -depth 8 {LAYER} -repage +{x + 30}+9 {x}.tif"
+        )
+    shell("enblend --save-masks --fine-mask -o theirs.tif 0.tif 120.tif")
+    pixkiln("blend --load-masks --save-masks=ours.png -o out.tif 0.tif 120.tif")
+    theirs, (x, y) = pixels("mask-1.tif"), position("mask-1.tif")
+    ours = pixels("ours.png")[y : y + theirs.shape[0], x : x + theirs.shape[1]]
+    assert 0 < (theirs[50:70, 125:175] > 127).mean() < 1
+    assert np.array_equal(ours[50:70, 125:175] > 127, theirs[50:70, 125:175] > 127)
+
+
+@pytest.mark.usefixtures("_pair")
+def test_a_layer_too_far_away_is_refused_by_name(pixkiln):
+    for place in ("90000,90000", "-2147483648,0"):
+        assert f"b.tif: at {place}" in pixkiln(f"blend a.tif b.tif {place} -o out.tif", 1).stderr
+
+
 @pytest.mark.usefixtures("_pair")
 def test_options_without_effect_say_so(pixkiln):
     idle = "-a --dijkstra=20 --blend-colorspace CIELAB --visualize=v-%n.tif --coarse-mask=4 --compression=90"

@@ -17,6 +17,9 @@ struct LayerInfo {
   Metadata metadata;
 };
 
+/// Throws ArgumentError for a size or position past the limits.
+Rect checked_place(const Rect& area);
+
 /// Where everything lies. Needs no device.
 struct Layout {
   /// The layers must agree in type and colours. Throws ArgumentError for wrong options, and for a canvas

@@ -25,15 +25,6 @@ void check_blend_options(const LayerBlendOptions& options) {
     throw ArgumentError(fmt::format("blend: the result can be u8, u16 or f32, and not {}", name(*type)));
 }
 
-Rect checked_place(const Rect& area) {
-  check_size(area.width, area.height);
-  if (std::max(std::abs(std::int64_t{area.x}), std::abs(std::int64_t{area.y})) > max_position) {
-    throw ArgumentError(
-        fmt::format("blend: the position {},{} is past the limit of {}", area.x, area.y, max_position));
-  }
-  return area;
-}
-
 // The least for which the layers have no more than `most` cells, and the canvas no more than memory allows.
 int bits_for_cells(const Layout& layout, std::int64_t most) {
   constexpr std::int64_t most_on_canvas = 8 << 20;
@@ -82,6 +73,15 @@ float find_knee(std::span<const Survey> layers) {
 }
 
 }  // namespace
+
+Rect checked_place(const Rect& area) {
+  check_size(area.width, area.height);
+  if (std::max(std::abs(std::int64_t{area.x}), std::abs(std::int64_t{area.y})) > max_position) {
+    throw ArgumentError(
+        fmt::format("the position {},{} is past the limit of {}", area.x, area.y, max_position));
+  }
+  return area;
+}
 
 Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& options) {
   if (layers.empty() || layers.size() > nobody)
