@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "bench/workloads.hpp"
+#include "tests/reference/frames.hpp"
 
 namespace pixkiln::bench {
 namespace {
@@ -54,12 +55,44 @@ Workload scale_stream_case(const Context& context) {
   return {start, scale_bytes()};
 }
 
+Workload bwdif_case(const Context& context) {
+  constexpr FrameFormat format{PixelFormat::yuv420p, 1920, 1080, ChromaSiting::left, FieldOrder::top_first};
+  std::array<std::vector<HostImage>, 3> pictures;
+  std::vector<Frame> frames;
+  for (std::size_t i = 0; i * format.bytes() < rotated_bytes; ++i) {
+    std::vector<HostImage>& picture = pictures.at(i % 3);
+    std::vector<Image> planes;
+    for (const Shape& shape : format.plane_shapes()) {
+      if (i < 3) picture.push_back(reference::photo(shape, 3 * i + planes.size()));
+      planes.push_back(upload(picture[planes.size()].view(), context));
+    }
+    frames.emplace_back(format, planes);
+  }
+  const auto pipeline =
+      std::make_shared<VideoPipeline>(VideoFormat{format}, PictureOptions{.deinterlace = Deinterlace::bwdif});
+  std::vector<TimedFrame> second;
+  for (int i = 0; i < 3; ++i) second = pipeline->push({frames[i]});
+  for (int p = 0; p < 3; ++p) {
+    require_equal(
+        second.at(0).frame.planes()[p],
+        reference::bwdif({pictures[0][p].view(), pictures[1][p].view(), pictures[2][p].view()}, {}, 8)
+            .view());
+  }
+  const auto start = [frames, pipeline](std::size_t call) {
+    for (const TimedFrame& ready : pipeline->push({frames[call % frames.size()]})) {
+      for (const Image& plane : ready.frame.planes()) plane.evaluate();
+    }
+  };
+  return {start, 2 * format.bytes()};
+}
+
 }  // namespace
 
 std::vector<Case> frame_cases() {
   return {
       {"scale", "NV12 3840x2160 to I420 1920x1080, Lanczos", scale_case},
       {"scale-stream", "the same, from host memory and back", scale_stream_case},
+      {"bwdif", "I420 1920x1080, at frame rate", bwdif_case},
   };
 }
 

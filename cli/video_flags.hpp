@@ -1,25 +1,15 @@
+// The values of `pixkiln video`'s options, from what was typed. All throw ArgumentError.
 #pragma once
-
-#include <optional>
-#include <string>
 
 #include "pixkiln/video.hpp"
 
 namespace pixkiln::cli {
 
-/// The options of `pixkiln video`, as they were typed.
-struct VideoFlags {
-  std::string input;
-  std::optional<std::string> raw;
-  std::optional<std::string> size;
-  std::optional<std::string> crop;
-  int width = 0;
-  int height = 0;
-  std::string filter{name(ResizeOptions{}.filter)};
-  std::string format{name(VideoOptions{}.format)};
-
-  /// Throws ArgumentError.
-  [[nodiscard]] VideoOptions parse() const;
-};
+VideoFormat parse_raw(std::string_view text);
+void parse_size(std::string_view text, ResizeOptions& size);
+void parse_crop(std::string_view text, VideoOptions& options);
+Ratio parse_aspect(std::string_view text);
+int parse_quarter_turns(std::string_view degrees);
+void parse_codec_option(std::string_view text, VideoOptions& options);
 
 }  // namespace pixkiln::cli

@@ -1,6 +1,9 @@
 add_executable(make_samples make_samples.cpp)
 target_link_libraries(make_samples PRIVATE pixkiln)
 
+add_executable(own_frames own_frames.cpp)
+target_link_libraries(own_frames PRIVATE pixkiln)
+
 add_executable(opencl_host opencl_host.cpp)
 target_link_libraries(opencl_host PRIVATE pixkiln OpenCL::OpenCL)
 

@@ -1,117 +1,194 @@
+// Y4M and bare frames, and the choice between them and a container.
 #include "io/video_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <cmath>
+
+#include "base/frame_layout.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
-#include "pixkiln/error.hpp"
+#include "io/video_containers.hpp"
+#include "io/y4m_header.hpp"
 
 namespace pixkiln::io {
 namespace {
 
-constexpr std::string_view signature = "YUV4MPEG2";
 constexpr std::string_view frame_marker = "FRAME\n";
+
+class PlainReader : public VideoReader {
+ public:
+  PlainReader(ByteSource& source, const std::optional<VideoFormat>& raw) : source_(source), y4m_(!raw) {
+    if (raw) {
+      header_.video.format = *raw;
+    } else {
+      const std::string line = read_line().substr(y4m_signature.size());
+      header_ = blaming(source.name(), [&] { return parse_y4m_header(line); });
+    }
+    const auto frame_bytes = static_cast<std::int64_t>(header_.video.format.frame.bytes());
+    header_.video.expected_frames =
+        source.size().value_or(0) / (frame_bytes + (y4m_ ? std::ssize(frame_marker) : 0));
+  }
+
+  [[nodiscard]] const VideoHeader& header() const override { return header_.video; }
+
+  std::optional<FrameHeader> next() override {
+    // Blank lines between the frames of a Y4M do no harm.
+    while (y4m_ && (source_.peek(1) == "\n" || source_.peek(1) == "\r")) read_char();
+    if (source_.peek(1).empty()) return std::nullopt;
+    const VideoFormat& format = header_.video.format;
+    const double duration = 1 / value_of(format.rate);
+    FrameHeader frame{format.frame, static_cast<double>(frame_number_++) * duration, duration};
+    const std::string line = y4m_ ? read_line() : "";
+    if (y4m_ && !line.starts_with("FRAME")) {
+      throw FileError(fmt::format("{}: frame {} does not start with FRAME, so the file is damaged",
+                                  source_.name(), frame_number_));
+    }
+    if (header_.mixed_fields) frame.format.fields = parse_y4m_frame_fields(line);
+    // Known before memory for the frame is asked for, which a wrong size can make huge.
+    if (const auto size = source_.size()) require_whole(*size - source_.position(), format.frame.bytes());
+    return frame;
+  }
+
+  void read(std::span<std::byte> frame) override {
+    std::size_t count = 0;
+    for (std::size_t got = 1; got > 0 && count < frame.size(); count += got)
+      got = source_.read_some(frame.subspan(count));
+    require_whole(static_cast<std::int64_t>(count), frame.size());
+  }
+
+ private:
+  void require_whole(std::int64_t present, std::size_t bytes) const {
+    if (present >= static_cast<std::int64_t>(bytes)) return;
+    throw FileError(fmt::format("{}: the data ends inside frame {}, after {} of its {} bytes{}",
+                                source_.name(), frame_number_, present, bytes,
+                                y4m_ ? "" : "; is the size given with --raw right?"));
+  }
+
+  char read_char() {
+    std::byte byte{};
+    source_.read_some({&byte, 1});
+    return static_cast<char>(byte);
+  }
+
+  std::string read_line() {
+    constexpr std::size_t longest = 4096;
+    for (std::string line; line.size() < longest && !source_.peek(1).empty();) {
+      const char c = read_char();
+      if (c == '\n') return line;
+      line += c;
+    }
+    const std::string header =
+        frame_number_ == 0 ? "the Y4M header" : fmt::format("the header of frame {}", frame_number_);
+    throw FileError(
+        fmt::format("{}: {} is cut short or longer than {} bytes", source_.name(), header, longest));
+  }
+
+  ByteSource& source_;
+  bool y4m_;
+  Y4mHeader header_;
+  std::int64_t frame_number_ = 0;
+};
+
+class PlainWriter : public VideoWriter {
+ public:
+  PlainWriter(std::filesystem::path path, bool y4m, Notice notice)
+      : path_(std::move(path)), y4m_(y4m), notice_(std::move(notice)) {}
+
+  [[nodiscard]] PixelFormat choose_format(const FrameFormat& frames,
+                                          std::optional<PixelFormat> wanted) const override {
+    if (wanted) return *wanted;
+    return y4m_holds(planar_twin(frames.pixels)) ? planar_twin(frames.pixels) : full_chroma(frames.pixels);
+  }
+
+  void start(const VideoFormat& format, VideoReader& reader) override {
+    file_.emplace(path_);
+    frame_seconds_ = 1 / value_of(format.rate);
+    if (y4m_) file_->write(y4m_header(format, reader.header().extensions));
+    if (const std::vector<std::string> extras = reader.drop_extras(); !extras.empty())
+      warn(fmt::format("holds pictures only, so this is left out: {}", fmt::join(extras, ", ")));
+    const FrameFormat& frame = format.frame;
+    if (layout_of(frame.pixels).family == ColourFamily::yuv && matrix_of(frame) != usual_matrix(frame)) {
+      warn(fmt::format(
+          "has no standard tag for its colour matrix, {}; other programs will assume {} unless told",
+          name(frame.matrix), name(usual_matrix(frame))));
+    }
+  }
+
+  void write(std::span<const PixelView> planes, double time, double /*duration*/) override {
+    check_time(time);
+    if (y4m_) file_->write(frame_marker);
+    for (const PixelView& plane : planes) {
+      const std::size_t row_bytes = plane.shape.row_bytes();
+      const int rows_at_once = plane.stride == row_bytes ? plane.shape.height : 1;
+      for (int y = 0; y < plane.shape.height; y += rows_at_once)
+        file_->write(plane.row(y), row_bytes * rows_at_once);
+    }
+  }
+
+  void commit() override { file_->commit(); }
+
+ private:
+  void warn(const std::string& words) const { notice_(fmt::format("{}: {}", file_->name(), words)); }
+
+  void check_time(double time) {
+    if (frames_++ == 0) first_time_ = time;
+    const double drift = time - first_time_ - static_cast<double>(frames_ - 1) * frame_seconds_;
+    if (warned_of_times_ || std::abs(drift) < 0.75 * frame_seconds_) return;
+    warned_of_times_ = true;
+    warn(
+        fmt::format("cannot carry the clip's variable timestamps: from frame {} on, they leave its constant "
+                    "rate. Write .mkv or .mp4 to keep them",
+                    frames_));
+  }
+
+  std::filesystem::path path_;
+  bool y4m_;
+  Notice notice_;
+  std::optional<OutputFile> file_;
+  double frame_seconds_ = 0;
+  double first_time_ = 0;
+  std::int64_t frames_ = 0;
+  bool warned_of_times_ = false;
+};
 
 }  // namespace
 
-VideoReader::VideoReader(const std::filesystem::path& path, const std::optional<RawVideo>& raw)
-    : name_(path == "-" ? "standard input" : path.string()),
-      stream_(path == "-" ? Stream(stdin, [](std::FILE*) { return 0; })
-                          : Stream(std::fopen(path.c_str(), "rbe"), std::fclose)) {
-  if (!stream_) throw_system_error(name_, "open");
-  std::string start(signature.size(), '\0');
-  start.resize(read_bytes(start.data(), start.size()));
-  if (start.empty()) throw FileError(fmt::format("{}: there is no data", name_));
-  y4m_ = start == signature;
-  if (y4m_ && raw)
-    throw ArgumentError(fmt::format("{} is Y4M, which says its own format; leave out --raw", name_));
-  if (!y4m_ && !raw) {
-    throw FileError(
-        fmt::format("{}: this is not Y4M. For bare frames give --raw FORMAT:WxH; pipe any other clip in "
-                    "with `ffmpeg -i CLIP -pix_fmt yuv420p -f yuv4mpegpipe -`",
-                    name_));
+std::unique_ptr<VideoReader> open_video(ByteSource& source, const std::optional<VideoFormat>& raw,
+                                        const Notice& notice) {
+  if (source.peek(1).empty()) throw FileError(fmt::format("{}: there is no data", source.name()));
+  const bool y4m = source.peek(y4m_signature.size()) == y4m_signature;
+  if (y4m && raw)
+    throw ArgumentError(fmt::format("{} is Y4M, which says its own format; leave out --raw", source.name()));
+  if (y4m || raw) return std::make_unique<PlainReader>(source, raw);
+  return container_module(source.name() + ": this is not Y4M, nor bare frames given with --raw")
+      .open(source, notice);
+}
+
+std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, const VideoOptions& options,
+                                          const Notice& notice) {
+  const std::string extension = path == "-" ? ".y4m" : lowercase(path.extension().string());
+  if (extension == ".y4m" || extension == ".yuv") {
+    if (!options.codec.empty() || !options.codec_options.empty())
+      throw ArgumentError(fmt::format("{} output is not encoded; for a codec write .mp4 or .mkv", extension));
+    const std::optional<PixelFormat> wanted = options.picture.output.pixels;
+    if (extension == ".y4m" && wanted && !y4m_holds(*wanted)) {
+      throw ArgumentError(
+          fmt::format("Y4M cannot hold {}; write .yuv, or choose grey or a planar format such as yuv420p",
+                      name(*wanted)));
+    }
+    return std::make_unique<PlainWriter>(path, extension == ".y4m", notice);
   }
-  if (raw) {
-    header_ = {raw->format, raw->rate};
-    pending_ = start;
-  } else {
-    const std::string line = read_line();
-    header_ = blaming(name_, [&] { return parse_y4m_header(line); });
+  const std::map<std::string, std::string> muxers{
+      {".mp4", "mp4"}, {".m4v", "mp4"}, {".mov", "mov"}, {".mkv", "matroska"}, {".webm", "webm"}};
+  if (!muxers.contains(extension)) {
+    throw ArgumentError(
+        fmt::format("{}: a video output ends in .mp4, .m4v, .mov, .mkv, .webm, .y4m or .yuv", path.string()));
   }
-  std::error_code no_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
-  if (!no_size)
-    expected_frames_ =
-        static_cast<std::int64_t>(size / (header_.format.bytes() + (y4m_ ? frame_marker.size() : 0)));
-}
-
-std::size_t VideoReader::read_bytes(void* to, std::size_t size) {
-  std::size_t count = pending_.copy(static_cast<char*>(to), size);
-  pending_.erase(0, count);
-  count += std::fread(static_cast<char*>(to) + count, 1, size - count, stream_.get());
-  if (std::ferror(stream_.get()) != 0) throw_system_error(name_, "read");
-  return count;
-}
-
-std::string VideoReader::read_line() {
-  constexpr std::size_t longest = 4096;
-  std::string line;
-  for (char c = 0; read_bytes(&c, 1) == 1 && line.size() < longest; line += c) {
-    if (c == '\n') return line;
-  }
-  const std::string header =
-      frame_number_ == 0 ? "the Y4M header" : fmt::format("the header of frame {}", frame_number_);
-  throw FileError(fmt::format("{}: {} is cut short or longer than {} bytes", name_, header, longest));
-}
-
-bool VideoReader::next() {
-  // Blank lines between the frames of a Y4M do no harm.
-  char first = '\n';
-  do {
-    if (read_bytes(&first, 1) == 0) return false;
-  } while (y4m_ && (first == '\n' || first == '\r'));
-  pending_.insert(pending_.begin(), first);
-  ++frame_number_;
-  if (y4m_ && !read_line().starts_with("FRAME")) {
-    throw FileError(
-        fmt::format("{}: frame {} does not start with FRAME, so the file is damaged", name_, frame_number_));
-  }
-  return true;
-}
-
-void VideoReader::read(std::span<std::byte> frame) {
-  const std::size_t count = read_bytes(frame.data(), frame.size());
-  if (count == frame.size()) return;
-  throw FileError(fmt::format("{}: the data ends inside frame {}, after {} of its {} bytes{}", name_,
-                              frame_number_, count, frame.size(),
-                              y4m_ ? "" : "; is the size given with --raw right?"));
-}
-
-bool VideoWriter::is_y4m(const std::filesystem::path& path, PixelFormat format) {
-  const std::string extension = lowercase(path.extension().string());
-  if (extension == ".yuv") return false;
-  if (path != "-" && extension != ".y4m") {
-    throw ArgumentError(fmt::format(
-        "{}: a video output ends in .y4m or .yuv; for other formats pipe `-o -` to ffmpeg", path.string()));
-  }
-  if (format != PixelFormat::yuv420p)
-    throw ArgumentError("Y4M holds planar frames only; write .yuv, or choose yuv420p");
-  return true;
-}
-
-VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoHeader& header)
-    : y4m_(is_y4m(path, header.format.pixels)), file_(path) {
-  if (y4m_) file_.write(y4m_header(header));
-}
-
-void VideoWriter::write(std::span<const PixelView> planes) {
-  if (y4m_) file_.write(frame_marker);
-  for (const PixelView& plane : planes) {
-    const std::size_t row_bytes = plane.shape.row_bytes();
-    const int rows_at_once = plane.stride == row_bytes ? plane.shape.height : 1;
-    for (int y = 0; y < plane.shape.height; y += rows_at_once)
-      file_.write(plane.row(y), row_bytes * rows_at_once);
-  }
+  const ContainerModule& module = container_module(path.string() + ": this is a container");
+  const auto file = std::make_shared<OutputFile>(path);
+  return module.create({file->name(), muxers.at(extension), file->stream(), [file] { file->commit(); }},
+                       options, notice);
 }
 
 }  // namespace pixkiln::io

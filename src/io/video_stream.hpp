@@ -1,68 +1,82 @@
-// Y4M, and raw frames one after another.
+// Clips as the job sees them, whether Y4M, bare frames or a container.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <functional>
+#include <memory>
 
-#include "base/files.hpp"
 #include "pixkiln/video.hpp"
 
 namespace pixkiln::io {
 
+/// A sentence for the user, about what was assumed or left out.
+using Notice = std::function<void(const std::string&)>;
+
+/// A file or a pipe. Failures throw FileError, and a wait that is cancelled throws Cancelled.
+class ByteSource {
+ public:
+  virtual ~ByteSource() = default;
+  /// For messages.
+  [[nodiscard]] virtual const std::string& name() const = 0;
+  /// Nothing for a pipe.
+  [[nodiscard]] virtual std::optional<std::int64_t> size() const = 0;
+  [[nodiscard]] virtual std::int64_t position() const = 0;
+  /// Only if there is a size.
+  virtual void seek(std::int64_t position) = 0;
+  /// The next few bytes, which stay unread. Fewer only at the end.
+  virtual std::string_view peek(std::size_t count) = 0;
+  /// What has arrived, and 0 only at the end.
+  virtual std::size_t read_some(std::span<std::byte> to) = 0;
+};
+
+/// "-" is standard input. With `rewindable` a pipe is first copied to a temporary file.
+std::unique_ptr<ByteSource> open_bytes(const std::filesystem::path& path, bool rewindable,
+                                       std::function<bool()> cancelled);
+
 struct VideoHeader {
-  FrameFormat format;
-  Ratio rate{25, 1};
-  /// Of a pixel; 0:0 if it is not known.
-  Ratio aspect{};
-  /// Y4M's X tags, such as the colour range, to be passed on.
+  VideoFormat format{};
+  /// 0 if it is not known.
+  std::int64_t expected_frames = 0;
+  /// Y4M's X tags that mean nothing here, to be passed on.
   std::vector<std::string> extensions{};
 };
 
-/// `line` is what follows "YUV4MPEG2". Throws BadFile.
-VideoHeader parse_y4m_header(std::string_view line);
-/// With the signature and the line's end.
-std::string y4m_header(const VideoHeader& header);
+/// Times are in seconds.
+struct FrameHeader {
+  FrameFormat format{};
+  double time = 0;
+  double duration = 0;
+};
 
 class VideoReader {
  public:
-  /// "-" is standard input.
-  VideoReader(const std::filesystem::path& path, const std::optional<RawVideo>& raw);
-
-  [[nodiscard]] const VideoHeader& header() const { return header_; }
-  /// From the file's size; 0 for a pipe.
-  [[nodiscard]] std::int64_t expected_frames() const { return expected_frames_; }
-
+  virtual ~VideoReader() = default;
+  [[nodiscard]] virtual const VideoHeader& header() const = 0;
   /// Moves to the next frame, if there is one.
-  bool next();
-  void read(std::span<std::byte> frame);
-
- private:
-  std::size_t read_bytes(void* to, std::size_t size);
-  std::string read_line();
-
-  std::string name_;
-  Stream stream_;
-  bool y4m_ = false;
-  /// Read to recognise the format, and not yet used.
-  std::string pending_;
-  VideoHeader header_;
-  std::int64_t expected_frames_ = 0;
-  std::int64_t frame_number_ = 0;
+  virtual std::optional<FrameHeader> next() = 0;
+  /// That frame's planes, without padding.
+  virtual void read(std::span<std::byte> frame) = 0;
+  /// Stops keeping what the clip has besides its frames, and names it for the user. From any thread.
+  virtual std::vector<std::string> drop_extras() { return {}; }
 };
 
+/// The output appears on commit(), and else not at all.
 class VideoWriter {
  public:
-  /// Throws ArgumentError unless the path is "-" or ends in .y4m or .yuv, and can hold the format.
-  static bool is_y4m(const std::filesystem::path& path, PixelFormat format);
-
-  VideoWriter(const std::filesystem::path& path, const VideoHeader& header);
-  void write(std::span<const PixelView> planes);
-  void commit() { file_.commit(); }
-
- private:
-  bool y4m_;
-  OutputFile file_;
+  virtual ~VideoWriter() = default;
+  /// `wanted` if it is given, and else the format nearest to the frames' that the output holds.
+  [[nodiscard]] virtual PixelFormat choose_format(const FrameFormat& frames,
+                                                  std::optional<PixelFormat> wanted) const = 0;
+  /// Before the first frame. The reader must outlive this writer.
+  virtual void start(const VideoFormat& format, VideoReader& reader) = 0;
+  virtual void write(std::span<const PixelView> planes, double time, double duration) = 0;
+  virtual void commit() = 0;
 };
+
+/// The source must outlive the reader.
+std::unique_ptr<VideoReader> open_video(ByteSource& source, const std::optional<VideoFormat>& raw,
+                                        const Notice& notice);
+/// Throws ArgumentError for an extension, codec or format that cannot be written.
+std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, const VideoOptions& options,
+                                          const Notice& notice);
 
 }  // namespace pixkiln::io

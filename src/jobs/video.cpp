@@ -1,12 +1,16 @@
+#include "pixkiln/video.hpp"
+
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 
-#include <numeric>
+#include <cmath>
+#include <deque>
+#include <utility>
 
+#include "base/layout.hpp"
 #include "io/video_stream.hpp"
 #include "jobs/tracker.hpp"
-#include "ops/resample/scaler.hpp"
-#include "pixkiln/video.hpp"
+#include "ops/frames/frames.hpp"
 
 namespace pixkiln {
 namespace {
@@ -16,76 +20,196 @@ using jobs::Tracker;
 // One being read, one on the device, one being written, and one to even out their pace.
 constexpr std::size_t frames_in_flight = 4;
 
-// The shape of a pixel that keeps the displayed shape of the picture.
-Ratio scaled_aspect(Ratio aspect, const FrameFormat& from, const FrameFormat& to) {
-  if (aspect == Ratio{}) return aspect;
-  std::int64_t wide = std::int64_t{aspect.numerator} * from.width;
-  std::int64_t high = std::int64_t{aspect.denominator} * from.height;
-  const auto reduce = [&] {
-    const std::int64_t common = std::gcd(wide, high);
-    wide /= common;
-    high /= common;
-    for (; std::max(wide, high) > std::numeric_limits<int>::max(); high = (high + 1) / 2)
-      wide = (wide + 1) / 2;
-  };
-  reduce();
-  wide *= to.height;
-  high *= to.width;
-  reduce();
-  return {static_cast<int>(wide), static_cast<int>(high)};
+FrameFormat retagged(FrameFormat format, const VideoTags& tags) {
+  if (tags.matrix != ColourMatrix::unspecified) format.matrix = tags.matrix;
+  if (tags.range != ColourRange::unspecified) format.range = tags.range;
+  format.siting = tags.siting.value_or(format.siting);
+  format.fields = tags.fields.value_or(format.fields);
+  format.aspect = tags.aspect.value_or(format.aspect);
+  return format;
 }
 
-io::VideoHeader output_header(io::VideoHeader header, const VideoOptions& options) {
-  const FrameFormat kept = cropped(header.format, options.crop);
-  const ResizeOptions size = resample::complete(options.size, kept.width, kept.height, 2);
-  header.format = {options.format, size.width, size.height, kept.siting, kept.fields};
-  header.aspect = scaled_aspect(header.aspect, kept, header.format);
-  return header;
+// A clip's frames, on their way to the device.
+class FrameFeed {
+ public:
+  struct Staged {
+    // Null after the last frame.
+    FrameStaging* staging = nullptr;
+    double time = 0;
+    double duration = 0;
+
+    [[nodiscard]] TimedFrame upload() const { return {staging->upload(), time, duration}; }
+  };
+
+  FrameFeed(io::ByteSource& source, const VideoOptions& options, Context context, const io::Notice& notice)
+      : reader_(io::open_video(source, options.raw, notice)),
+        tags_(options.tags),
+        context_(std::move(context)) {}
+
+  [[nodiscard]] io::VideoReader& reader() const { return *reader_; }
+
+  [[nodiscard]] VideoFormat format() const {
+    VideoFormat format = reader_->header().format;
+    format.frame = retagged(format.frame, tags_);
+    format.quarter_turns = tags_.quarter_turns.value_or(format.quarter_turns);
+    return format;
+  }
+
+  Staged next() {
+    const std::optional<io::FrameHeader> header = reader_->next();
+    if (!header) return {};
+    const FrameFormat format = retagged(header->format, tags_);
+    std::optional<FrameStaging>& staging = stagings_.at(count_++ % frames_in_flight);
+    if (!staging || staging->format() != format) staging.emplace(format, context_);
+    reader_->read(staging->bytes());
+    return {&*staging, header->time, header->duration};
+  }
+
+ private:
+  std::unique_ptr<io::VideoReader> reader_;
+  VideoTags tags_;
+  Context context_;
+  std::array<std::optional<FrameStaging>, frames_in_flight> stagings_;
+  std::size_t count_ = 0;
+};
+
+// The bars that all frames have, rounded down to what can be cropped.
+Margins common_bars(FrameFeed& feed, const PictureOptions& picture, Tracker& tracker,
+                    const JobControl& control) {
+  VideoPipeline upright(feed.format(),
+                        {.deinterlace = Deinterlace::off, .output = {.pixels = PixelFormat::gray}});
+  const FrameLayout& layout = layout_of(feed.format().frame.pixels);
+  const bool keeps_fields = picture.deinterlace == Deinterlace::off && is_interlaced(upright.output().frame);
+  const int across = std::max(layout.across, 2);
+  const int down = std::max(layout.down * (keeps_fields ? 2 : 1), 2);
+
+  std::optional<Margins> common;
+  for (std::int64_t done = 1; common != Margins{}; ++done) {
+    const FrameFeed::Staged staged = tracker.timed(Tracker::decode, [&] { return feed.next(); });
+    if (staged.staging == nullptr) break;
+    const std::optional<Margins> bars =
+        tracker.timed(Tracker::device, [&] { return find_bars(upright.push(staged.upload()).at(0).frame); });
+    if (control.progress) control.progress(done, feed.reader().header().expected_frames);
+    if (!bars) continue;
+    const Margins most = common.value_or(*bars);
+    common = Margins{round_down(std::min(most.top, bars->top), down),
+                     round_down(std::min(most.bottom, bars->bottom), down),
+                     round_down(std::min(most.left, bars->left), across),
+                     round_down(std::min(most.right, bars->right), across)};
+  }
+  return common.value_or(Margins{});
+}
+
+void tell_assumptions(const VideoFormat& input, const VideoFormat& output, const PictureOptions& picture,
+                      Tracker& tracker) {
+  const FrameFormat& from = input.frame;
+  const FrameFormat& to = output.frame;
+  const bool uses_matrix =
+      to.matrix != ColourMatrix::unspecified || layout_of(to.pixels).family == ColourFamily::rgb;
+  if (layout_of(from.pixels).family == ColourFamily::yuv && from.matrix == ColourMatrix::unspecified &&
+      uses_matrix) {
+    tracker.notice(
+        fmt::format("the clip has no colour matrix tag, so {} is assumed, as is usual at {}x{}; "
+                    "--in-matrix overrides this",
+                    name(usual_matrix(from)), from.width, from.height));
+  }
+  if (picture.bob && picture.deinterlace == Deinterlace::automatic && !is_interlaced(from))
+    tracker.notice("the clip is not flagged interlaced, so --bob does nothing; give --field-order if it is");
+}
+
+// The frames that one input released. Most release one or two, and a detelecined still may release hundreds.
+struct Batch {
+  VideoFormat format;
+  std::vector<TimedFrame> frames;
+  std::deque<std::vector<Download>> downloads{};
+  std::size_t started = 0;
+
+  void start_downloads() {
+    for (; started < frames.size() && downloads.size() < 2; ++started) {
+      const Frame frame = std::move(frames[started].frame);
+      downloads.emplace_back(frame.planes().begin(), frame.planes().end());
+    }
+  }
+};
+
+void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& writer, Tracker& tracker) {
+  bool ended = false;
+  const auto read = [&](tbb::flow_control& flow) {
+    FrameFeed::Staged staged;
+    if (ended) flow.stop();
+    if (!ended) staged = tracker.timed(Tracker::decode, [&] { return feed.next(); });
+    ended = staged.staging == nullptr;
+    return staged;
+  };
+  const auto process = [&](FrameFeed::Staged staged) {
+    return tracker.timed(Tracker::device, [&] {
+      std::vector<TimedFrame> frames =
+          staged.staging != nullptr ? pipeline.push(staged.upload()) : pipeline.flush();
+      Batch batch{pipeline.output(), std::move(frames)};
+      batch.start_downloads();
+      return batch;
+    });
+  };
+  bool started = false;
+  const double expected_seconds =
+      static_cast<double>(feed.reader().header().expected_frames) / value_of(feed.format().rate);
+  const auto write = [&](Batch batch) {
+    for (const TimedFrame& frame : batch.frames) {
+      std::vector<PixelView> planes;
+      tracker.timed(Tracker::device, [&] {
+        batch.start_downloads();
+        for (const Download& download : batch.downloads.front()) planes.push_back(download.pixels());
+      });
+      tracker.timed(Tracker::encode, [&] {
+        if (!std::exchange(started, true)) writer.start(batch.format, feed.reader());
+        writer.write(planes, frame.time, frame.duration);
+      });
+      batch.downloads.pop_front();
+      tracker.count_item(std::llround(expected_seconds * value_of(batch.format.rate)));
+    }
+  };
+  constexpr auto in_order = tbb::filter_mode::serial_in_order;
+  tbb::parallel_pipeline(frames_in_flight, tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
+                                               tbb::make_filter<FrameFeed::Staged, Batch>(in_order, process) &
+                                               tbb::make_filter<Batch, void>(in_order, write));
+  tracker.timed(Tracker::encode, [&] {
+    if (!started) writer.start(pipeline.output(), feed.reader());
+    writer.commit();
+  });
 }
 
 }  // namespace
 
 JobReport video(const std::filesystem::path& input, const std::filesystem::path& output,
                 const VideoOptions& options, const Context& context, const JobControl& control) {
-  if (options.raw && (options.raw->rate.numerator < 1 || options.raw->rate.denominator < 1)) {
-    throw ArgumentError("video: the frame rate must be above 0");
-  }
-  io::VideoWriter::is_y4m(output, options.format);
   Tracker tracker(control);
-  io::VideoReader reader =
-      tracker.timed(Tracker::decode, [&] { return io::VideoReader(input, options.raw); });
-  const io::VideoHeader header = output_header(reader.header(), options);
-  std::vector<FrameStaging> stagings;
-  for (std::size_t i = 0; i < frames_in_flight; ++i) stagings.emplace_back(reader.header().format, context);
-  io::VideoWriter writer(output, header);
+  const io::Notice notice = [&](const std::string& message) { tracker.notice(message); };
+  // In this order, since each uses the one before until it is destroyed.
+  std::unique_ptr<io::ByteSource> source;
+  std::optional<FrameFeed> feed;
+  const std::unique_ptr<io::VideoWriter> writer = io::create_video(output, options, notice);
+  source = io::open_bytes(input, options.auto_crop, control.cancelled);
 
-  std::size_t frames_read = 0;
-  const auto read = [&](tbb::flow_control& flow) {
-    FrameStaging* staging = &stagings[frames_read++ % frames_in_flight];
-    tracker.timed(Tracker::decode, [&] { reader.next() ? reader.read(staging->bytes()) : flow.stop(); });
-    return staging;
-  };
-  const auto process = [&](FrameStaging* staging) {
-    return tracker.timed(Tracker::device, [&] {
-      const Frame frame =
-          convert(resize(crop(staging->upload(), options.crop), options.size), options.format);
-      return std::vector<Download>(frame.planes().begin(), frame.planes().end());
-    });
-  };
-  const auto write = [&](const std::vector<Download>& downloads) {
-    std::vector<PixelView> planes;
-    tracker.timed(Tracker::device, [&] {
-      for (const Download& download : downloads) planes.push_back(download.pixels());
-    });
-    tracker.timed(Tracker::encode, [&] { writer.write(planes); });
-    tracker.count_item(reader.expected_frames());
-  };
-  constexpr auto in_order = tbb::filter_mode::serial_in_order;
-  tbb::parallel_pipeline(frames_in_flight,
-                         tbb::make_filter<void, FrameStaging*>(in_order, read) &
-                             tbb::make_filter<FrameStaging*, std::vector<Download>>(in_order, process) &
-                             tbb::make_filter<std::vector<Download>, void>(in_order, write));
-  tracker.timed(Tracker::encode, [&] { writer.commit(); });
+  PictureOptions picture = options.picture;
+  if (options.auto_crop) {
+    FrameFeed survey(*source, options, context, [](const std::string&) {});
+    survey.reader().drop_extras();
+    picture.crop = common_bars(survey, picture, tracker, control);
+    const auto [top, bottom, left, right] = picture.crop;
+    notice(picture.crop == Margins{}
+               ? "there are no black bars to crop"
+               : fmt::format("cropping black bars: {}:{}:{}:{}", top, bottom, left, right));
+    source->seek(0);
+  }
+  tracker.timed(Tracker::decode, [&] { feed.emplace(*source, options, context, notice); });
+  const VideoFormat format = feed->format();
+  picture.output.pixels =
+      writer->choose_format(VideoPipeline(format, picture).output().frame, picture.output.pixels);
+  VideoPipeline pipeline(format, picture);
+  tell_assumptions(format, pipeline.output(), picture, tracker);
+  run_frames(*feed, pipeline, *writer, tracker);
+  if (picture.detelecine && value_of(pipeline.output().rate) / value_of(format.rate) == 1)
+    notice("the clip does not open with a 3:2 pattern, so it keeps its frame rate");
   return tracker.report();
 }
 

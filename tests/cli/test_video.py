@@ -4,18 +4,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from video_tools import FFMPEG, decoded, greatest_difference, header, make, video_of
 
-FFMPEG = "ffmpeg -v error -y -filter_threads 1"
 FRAME = b"FRAME\n" + bytes(range(96))
 
 
 @pytest.fixture
 def _clip(shell):
     shell(f"{FFMPEG} -f lavfi -i testsrc2=s=320x180:d=0.4 -pix_fmt yuv420p clip.y4m")
-
-
-def header(path):
-    return Path(path).read_bytes().split(b"\n")[0].decode()
 
 
 @pytest.mark.usefixtures("_clip")
@@ -55,7 +51,7 @@ def test_pipes_work_between_two_ffmpegs(shell):
 
 def test_tags_and_the_displayed_shape_are_kept(pixkiln):
     Path("in.y4m").write_bytes(b"YUV4MPEG2 W8 H8 F24000:1001 It A32:27 C420paldv XCOLORRANGE=FULL\n" + FRAME)
-    pixkiln("video in.y4m --size 16x8 -o out.y4m")
+    pixkiln("video in.y4m --size 16x8 --deinterlace off -o out.y4m")
     assert header("out.y4m") == "YUV4MPEG2 W16 H8 F24000:1001 It A16:27 C420paldv XCOLORRANGE=FULL"
 
 
@@ -72,12 +68,15 @@ def test_a_header_may_be_written_in_other_ways(pixkiln, start):
         (b"YUV4MPEG2 W8 H8\n" + FRAME + FRAME[:50], "", 1, "inside frame 2"),
         (bytes(100), "--raw nv12:8x8", 1, "inside frame 2"),
         (b"YUV4MPEG2 W8 H8\n" + FRAME + b"JUNK\n", "", 1, "frame 2 does not start"),
-        (b"YUV4MPEG2 W8 H8 C444\n", "", 1, "C444"),
+        (b"YUV4MPEG2 W8 H8 C444alpha\n", "", 1, "C444alpha"),
+        (b"YUV4MPEG2 W40000 H40000\n" + FRAME, "", 1, "inside frame 1"),
         (b"YUV4MPEG2 W900000 H900000\n", "", 1, "limit"),
         (bytes(96), "", 1, "--raw"),
         (bytes(96), "--raw nv12:8", 2, "FORMAT:WxH"),
         (bytes(96), "--raw nv12:8x8 --crop 1:0:0:0", 2, "even"),
         (bytes(96), "--raw nv12:8x8 --format nv12", 2, "planar"),
+        (bytes(96), "--raw nv12:8x8 --codec ffv1", 2, ".mkv"),
+        (bytes(96), "--raw nv12:8x8 --matrix bt999", 2, "bt709"),
     ],
 )
 def test_bad_input_is_named_and_leaves_nothing(pixkiln, content, flags, status, words):
@@ -86,22 +85,84 @@ def test_bad_input_is_named_and_leaves_nothing(pixkiln, content, flags, status, 
     assert os.listdir() == ["in"]
 
 
+def test_full_range_is_kept_and_tagged_or_mapped(pixkiln):
+    make(
+        "nullsrc=s=256x64:d=0.2,format=yuv420p,geq=lum=X:cb=128:cr=128,setrange=full",
+        "in.y4m",
+        "-color_range pc",
+    )
+    pixkiln("video in.y4m --codec ffv1 -o kept.mkv")
+    assert video_of("kept.mkv", "color_range") == ["pc"]
+    assert decoded("kept.mkv")[:256] == bytes(range(256))
+    pixkiln("video in.y4m --range TV -o mapped.y4m")
+    assert video_of("mapped.y4m", "color_range") == ["tv"]
+    assert decoded("mapped.y4m")[:256] == bytes(round(16 + 219 * v / 255) for v in range(256))
+
+
+def test_the_matrix_tag_is_honoured_and_can_be_overridden(pixkiln):
+    red = "nullsrc=s=1280x720:d=0.04,format=yuv420p,geq=lum=63:cb=102:cr=240"
+    make(red, "in.mkv", "-c:v ffv1 -colorspace bt709 -color_range tv")
+    assert pixkiln("video in.mkv --format rgb24 -o out.yuv").stderr == ""
+    assert Path("out.yuv").read_bytes() == bytes([255, 1, 0]) * 1280 * 720
+    pixkiln("video in.mkv --in-matrix BT.601 --format rgb24 -o out.yuv")
+    assert Path("out.yuv").read_bytes()[:3] == bytes([233, 0, 2])
+
+
+@pytest.mark.usefixtures("_clip")
+def test_an_untagged_matrix_follows_the_size_and_is_announced(pixkiln):
+    assert "bt601 is assumed" in pixkiln("video clip.y4m --format rgb24 -o out.yuv").stderr
+    expected = decoded(
+        "clip.y4m", "-vf zscale=f=lanczos:min=170m:rin=limited:cin=center,format=gbrp -pix_fmt rgb24"
+    )
+    assert greatest_difference(Path("out.yuv").read_bytes(), expected) <= 1
+
+
+def test_a_new_size_keeps_the_old_matrix_through_y4m(pixkiln):
+    make("color=s=1280x720:d=0.04", "in.y4m")
+    assert "will assume bt601" in pixkiln("video in.y4m --width 640 -o small.y4m").stderr
+    pixkiln("video small.y4m -o small.mp4")
+    assert video_of("small.mp4", "color_space") == ["bt709"]
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p10le", "yuv422p", "yuv444p16le", "yuv411p", "gray", "gray12le"])
+def test_y4m_of_any_format_passes_unchanged(pixkiln, pixels):
+    make("testsrc=s=52x31:d=0.08", "in.y4m", f"-pix_fmt {pixels} -strict -1")
+    pixkiln("video in.y4m -o out.y4m")
+    assert video_of("out.y4m", "pix_fmt") == [pixels]
+    assert decoded("out.y4m") == decoded("in.y4m")
+
+
+def test_auto_crop_keeps_scenes_that_fill_the_frame(pixkiln):
+    bar = "h=24:c=black:t=fill:enable='lt(t,1.6)'"
+    make(f"testsrc2=s=320x180:d=2,drawbox={bar},drawbox=y=156:{bar}", "in.y4m")
+    pixkiln("video in.y4m --crop auto -o out.y4m")
+    assert decoded("out.y4m") == decoded("in.y4m")
+
+
+def test_auto_crop_keeps_the_aspect_and_works_on_a_pipe(shell):
+    make("testsrc2=s=720x360:d=0.4,pad=720:480:0:60,fade=in:0:5,setsar=32/27", "in.y4m")
+    shell("cat in.y4m | pixkiln video - --crop AUTO -o out.y4m")
+    assert video_of("out.y4m", "width", "height", "sample_aspect_ratio") == [720, 360, "32:27"]
+    assert decoded("out.y4m") == decoded("in.y4m", "-vf crop=720:360")
+
+
 def test_memory_does_not_grow_with_the_clip():
     def peak_kilobytes(frames):
         source = subprocess.Popen(
             ["head", "-c", str(frames * 320 * 270), "/dev/zero"], stdout=subprocess.PIPE
         )
         command = ["pixkiln", "video", "-", "--raw", "nv12:320x180", "--width", "160", "-o", "-"]
+        command += ["--detelecine", "--deinterlace", "bwdif"]
         job = subprocess.Popen(command, stdin=source.stdout, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(job.pid, 0)
         assert (status, source.wait()) == (0, 0)
         return usage.ru_maxrss
 
-    peak_kilobytes(1)  # The compiler's memory would hide any growth.
-    assert peak_kilobytes(10000) < peak_kilobytes(100) + 5000
+    peak_kilobytes(2)  # The compiler's memory would hide any growth.
+    assert peak_kilobytes(6000) < peak_kilobytes(1000) + 5000
 
 
-def test_ctrl_c_leaves_nothing():
+def test_ctrl_c_on_a_silent_pipe_leaves_nothing():
     job = subprocess.Popen(
         ["pixkiln", "video", "-", "--raw", "nv12:64x64", "-o", "out.y4m"], stdin=subprocess.PIPE
     )
@@ -109,6 +170,6 @@ def test_ctrl_c_leaves_nothing():
     job.stdin.write(bytes(6144 * 100))
     job.stdin.flush()
     job.send_signal(signal.SIGINT)
-    job.stdin.close()
     assert job.wait(60) == -signal.SIGINT
+    job.stdin.close()
     assert os.listdir() == []

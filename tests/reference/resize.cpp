@@ -36,8 +36,8 @@ double kernel(Filter filter, double x) {
 }
 
 // Pairs of input and weight.
-std::vector<std::pair<int, int>> weights_of(Filter filter, int from, int to, double offset, int output) {
-  const double scale = 1.0 * to / from;
+std::vector<std::pair<int, int>> weights_of(Filter filter, int from, double scale, double offset,
+                                            int output) {
   const double step = std::min(scale, 1.0);
   const int taps = std::max(2 * static_cast<int>(std::ceil(support(filter) / step)), 1);
   const double place = (output + 0.5) / scale + (offset / scale - offset);
@@ -61,12 +61,12 @@ std::vector<std::pair<int, int>> weights_of(Filter filter, int from, int to, dou
   return weights;
 }
 
-HostImage pass(HostImage wide, bool horizontal, int to, Filter filter, double offset) {
+HostImage pass(HostImage wide, bool horizontal, int to, double scale, Filter filter, double offset) {
   Shape shape = wide.shape();
   const int from = std::exchange(horizontal ? shape.width : shape.height, to);
-  if (from == to) return wide;
+  if (scale == 1) return wide;
   std::vector<std::vector<std::pair<int, int>>> table(to);
-  for (int i = 0; i < to; ++i) table[i] = weights_of(filter, from, to, offset, i);
+  for (int i = 0; i < to; ++i) table[i] = weights_of(filter, from, scale, offset, i);
   return paint(shape, [&](int x, int y, int c) {
     std::int64_t sum = 8192;
     for (const auto& [at, weight] : table[horizontal ? x : y]) {
@@ -77,25 +77,32 @@ HostImage pass(HostImage wide, bool horizontal, int to, Filter filter, double of
   });
 }
 
-}  // namespace
-
-HostImage resize(const PixelView& pixels, int width, int height, Filter filter, double x_offset,
-                 double y_offset) {
+// The scales are the picture's, which the chroma of an odd size overhangs.
+HostImage resize_plane(const PixelView& pixels, int width, int height, double sx, double sy, Filter filter,
+                       double x_offset, double y_offset) {
   const Shape& shape = pixels.shape;
   const double widening = shape.type == Sample::u8 ? 256 : 1;
   HostImage wide = paint({shape.width, shape.height, shape.channels, Sample::u16},
                          [&](int x, int y, int c) { return widening * sample(pixels, x, y, c); });
-  const double sx = 1.0 * width / shape.width;
-  const double sy = 1.0 * height / shape.height;
   if (2 * std::max(sx, 1.0) + sx * std::max(sy, 1.0) < std::max(sy, 1.0) + 2 * sy * std::max(sx, 1.0)) {
-    wide = pass(pass(std::move(wide), true, width, filter, x_offset), false, height, filter, y_offset);
+    wide =
+        pass(pass(std::move(wide), true, width, sx, filter, x_offset), false, height, sy, filter, y_offset);
   } else {
-    wide = pass(pass(std::move(wide), false, height, filter, y_offset), true, width, filter, x_offset);
+    wide =
+        pass(pass(std::move(wide), false, height, sy, filter, y_offset), true, width, sx, filter, x_offset);
   }
   if (shape.type == Sample::u16) return wide;
   return paint({width, height, shape.channels}, [&](int x, int y, int c) {
     return std::min(std::nearbyint(sample(wide.view(), x, y, c) / 256), 255.0);
   });
+}
+
+}  // namespace
+
+HostImage resize(const PixelView& pixels, int width, int height, Filter filter, double x_offset,
+                 double y_offset) {
+  return resize_plane(pixels, width, height, 1.0 * width / pixels.shape.width,
+                      1.0 * height / pixels.shape.height, filter, x_offset, y_offset);
 }
 
 std::vector<std::uint8_t> resize_frame(const void* frame, const FrameFormat& format, int width, int height,
@@ -113,8 +120,9 @@ std::vector<std::uint8_t> resize_frame(const void* frame, const FrameFormat& for
       const PixelView rows{{plane.width, plane.height / fields, plane.channels},
                            next + field * plane.row_bytes(),
                            fields * plane.row_bytes()};
-      scaled.push_back(resize(rows, to.width, to.height / fields, filter, x_offset,
-                              fields == 1 ? y_offset : y_offset / 2 + 0.5 * field - 0.25));
+      scaled.push_back(resize_plane(rows, to.width, to.height / fields, 1.0 * width / format.width,
+                                    1.0 * height / format.height, filter, x_offset,
+                                    fields == 1 ? y_offset : y_offset / 2 + 0.5 * field - 0.25));
     }
     for (int c = 0; c < plane.channels; ++c) {
       for (int y = 0; y < to.height; ++y) {

@@ -3,16 +3,14 @@
 
 #include <fmt/core.h>
 
+#include "base/frame_layout.hpp"
 #include "base/layout.hpp"
-#include "base/text.hpp"
 #include "graph/node.hpp"
 #include "pixkiln/error.hpp"
 #include "runtime/transfers.hpp"
 
 namespace pixkiln {
 namespace {
-
-constexpr std::array<std::string_view, 2> format_names{"yuv420p", "nv12"};
 
 void check_plane_count(const FrameFormat& format, std::size_t count) {
   if (count == format.plane_shapes().size()) return;
@@ -22,20 +20,16 @@ void check_plane_count(const FrameFormat& format, std::size_t count) {
 
 }  // namespace
 
-std::string_view name(PixelFormat format) {
-  return format_names.at(static_cast<std::size_t>(format));
-}
-
-PixelFormat parse_pixel_format(std::string_view name) {
-  if (lowercase(name) == "i420") return PixelFormat::yuv420p;
-  return static_cast<PixelFormat>(find_name("pixel format", name, format_names));
-}
-
 std::vector<Shape> FrameFormat::plane_shapes() const {
   check_size(width, height);
-  const Shape chroma{divide_up(width, 2), divide_up(height, 2), pixels == PixelFormat::nv12 ? 2 : 1};
-  if (pixels == PixelFormat::nv12) return {{width, height}, chroma};
-  return {{width, height}, chroma, chroma};
+  const FrameLayout& layout = layout_of(pixels);
+  const Shape whole{width, height, 1, layout.type()};
+  const Shape chroma = with_size(whole, divide_up(width, layout.across), divide_up(height, layout.down));
+  if (layout.family == ColourFamily::grey) return {whole};
+  if (layout.interleaving == Interleaving::none) return {whole, chroma, chroma};
+  const Shape interleaved = with_samples(chroma, static_cast<int>(layout.order.size()), layout.type());
+  if (layout.interleaving == Interleaving::chroma) return {whole, interleaved};
+  return {interleaved};
 }
 
 std::size_t FrameFormat::bytes() const {
@@ -64,6 +58,15 @@ Frame upload(const FrameFormat& format, std::span<const PlaneView> planes, const
     images.push_back(upload(PixelView{shape, plane.data, plane.pitch}, context));
   }
   return {format, std::move(images)};
+}
+
+void download(const Frame& frame, std::span<const PlaneBuffer> planes) {
+  check_plane_count(frame.format(), planes.size());
+  for (std::size_t i = 0; i < planes.size(); ++i)
+    check_view({frame.planes()[i].shape(), planes[i].data, planes[i].pitch});
+  const std::vector<Download> downloads(frame.planes().begin(), frame.planes().end());
+  for (std::size_t i = 0; i < planes.size(); ++i)
+    copy_rows(downloads[i].pixels(), planes[i].data, planes[i].pitch);
 }
 
 FrameStaging::FrameStaging(const FrameFormat& format, Context context)

@@ -44,13 +44,14 @@ std::optional<Tiling> choose_tiling(const Taps& x, const Taps& y, int channels, 
 }
 
 // `place(output, tap)` says where a weight goes in a table of `outputs` by `count`.
-template <typename Place>
+template <typename Weight = std::int16_t, typename Place>
 DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int count, Place place) {
   std::vector<int> first = taps.first;
   first.resize(outputs, first.back());
-  std::vector<std::int16_t> weights(static_cast<std::size_t>(outputs) * count);
+  std::vector<Weight> weights(static_cast<std::size_t>(outputs) * count);
   for (int output = 0; output < outputs; ++output) {
-    for (int tap = 0; tap < count; ++tap) weights[place(output, tap)] = taps.weight(output, tap);
+    for (int tap = 0; tap < count; ++tap)
+      weights[place(output, tap)] = static_cast<Weight>(taps.weight(output, tap));
   }
   return {runtime::copy_to_device(device, std::as_bytes(std::span(first))),
           runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
@@ -74,15 +75,30 @@ DeviceTaps send_in_blocks(runtime::Device& device, const Taps& taps) {
   });
 }
 
+std::string key_of(const Axis& axis) {
+  return fmt::format("{} {} {} {} {} {}", axis.from, axis.to, axis.from_offset, axis.to_offset, axis.fields,
+                     axis.ratio);
+}
+
 }  // namespace
+
+std::shared_ptr<const DeviceTaps> float_taps_for(runtime::Device& device, Filter filter, const Axis& axis) {
+  return device.remember<DeviceTaps>(
+      fmt::format("float taps {} {}", static_cast<int>(filter), key_of(axis)), [&] {
+        const Taps taps = make_taps(filter, axis, Precision::floating);
+        const int outputs = round_up(axis.to, widest_span);
+        return send<float>(device, taps, outputs, taps.count,
+                           [&](int output, int tap) { return tap * outputs + output; });
+      });
+}
 
 std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, const Axis& x, const Axis& y,
                                      int channels) {
-  const std::string key = fmt::format("resize {} {} {} {} {} {} {} {} {}", static_cast<int>(filter), channels,
-                                      x.from, x.to, x.offset, y.from, y.to, y.offset, y.fields);
+  const std::string key =
+      fmt::format("resize {} {} {} {}", static_cast<int>(filter), channels, key_of(x), key_of(y));
   return device.remember<Plan>(key, [&] {
-    const Taps across = make_taps(filter, x);
-    const Taps down = make_taps(filter, y);
+    const Taps across = make_taps(filter, x, Precision::fixed);
+    const Taps down = make_taps(filter, y, Precision::fixed);
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;

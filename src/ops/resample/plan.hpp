@@ -36,4 +36,7 @@ struct Plan {
 std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, const Axis& x, const Axis& y,
                                      int channels);
 
+/// Tap by tap, with the outputs padded to whole spans.
+std::shared_ptr<const DeviceTaps> float_taps_for(runtime::Device& device, Filter filter, const Axis& axis);
+
 }  // namespace pixkiln::resample

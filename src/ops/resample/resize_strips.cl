@@ -59,7 +59,7 @@ INLINE int16 in_order(const int8* sums) {
   return (int16)(sums[0].lo, sums[1].lo, sums[0].hi, sums[1].hi);
 }
 
-INLINE short16 end_first_pass(int16 sums) {
+INLINE short16 end_first_pass(int16 sums, int highest) {
   return as_short16(CONVERT(ushort, END_FIRST_PASS(sums))) ^ BIAS;
 }
 
@@ -68,7 +68,7 @@ INLINE short16 end_first_pass(int16 sums) {
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
 KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
-              int scratch_rows, int scratch_width, SINK_PARAMETERS) {
+              int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
   global short* planes = scratch + get_global_id(0) * scratch_rows * scratch_width;
   global short* between = planes + CHANNELS * scratch_width;
   const int end = strip_start(get_global_id(0) + 1, size.y);
@@ -88,8 +88,9 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
         global short* to = between + (next_row % y_taps * CHANNELS + c) * scratch_width;
         for (int x = 0; x < size.x; x += LANES) {
           STORE(short, to + x,
-                end_first_pass(FIRST_START +
-                               weigh_columns(planes + c * scratch_width, x_first, x_weights, x_taps, x)));
+                end_first_pass(
+                    FIRST_START + weigh_columns(planes + c * scratch_width, x_first, x_weights, x_taps, x),
+                    highest));
         }
       }
     }
@@ -124,7 +125,8 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global
         }
       }
       UNROLL for (int k = 0; k < RUN; ++k) {
-        STORE(short, (CHANNELS == 1 ? planes : between) + at + k * LANES, end_first_pass(in_order(sums[k])));
+        STORE(short, (CHANNELS == 1 ? planes : between) + at + k * LANES,
+              end_first_pass(in_order(sums[k]), highest));
       }
     }
     for (int x = 0; CHANNELS > 1 && x < image_size.x; x += LANES) {

@@ -14,7 +14,8 @@ INLINE int4 own_tile(int2 size, int2 tile_size) {
 
 #if HORIZONTAL_FIRST
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
+              SINK_PARAMETERS) {
   local VEC(ushort) between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
   const int4 tile = own_tile(size, tile_size);
   const int top = y_first[tile.y];
@@ -94,7 +95,8 @@ INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weig
 #endif
 }
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
+              SINK_PARAMETERS) {
   local uint4 between[TILE_HEIGHT][2 * CHUNKS];
   const int4 tile = own_tile(size, tile_size);
   const int left = x_first[tile.x] * CHANNELS & ~15;

@@ -26,7 +26,8 @@ runtime::Program start_program(const runtime::Device& device, const Plan& plan, 
   return program;
 }
 
-void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {
+void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& image, int highest,
+                  const Sink& sink) {
   const auto [capacity, tile] = *plan.tiling;
   const int run = std::min(capacity[1], image.shape.channels <= 2 ? 8 / image.shape.channels : 2);
   runtime::Program program = start_program(device, plan, image.shape, sink);
@@ -41,10 +42,11 @@ void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& imag
                            static_cast<std::size_t>(device.limits().group_size)};
   device.launch(program, grid,
                 runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
-                                   graph::size_of(image.shape), tile, sink));
+                                   graph::size_of(image.shape), tile, highest, sink));
 }
 
-void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, const Sink& sink) {
+void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, int highest,
+                   const Sink& sink) {
   runtime::Program program = start_program(device, plan, image.shape, sink);
   graph::add_loader(program, "load_pixels", graph::Access(image, sink.spans()));
   graph::add_loader(
@@ -59,23 +61,25 @@ void launch_strips(runtime::Device& device, const Plan& plan, const Surface& ima
   const int scratch_rows = image.shape.channels * (1 + (plan.horizontal_first ? plan.y.count : 1));
   const runtime::BufferPtr scratch =
       device.allocate(grid.groups * scratch_rows * scratch_width * sizeof(std::int16_t));
-  device.launch(program.add(kernels::resize_strips), grid,
-                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
-                                   graph::size_of(image.shape), scratch, scratch_rows, scratch_width, sink));
+  device.launch(
+      program.add(kernels::resize_strips), grid,
+      runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), graph::size_of(image.shape),
+                         scratch, scratch_rows, scratch_width, highest, sink));
 }
 
 }  // namespace
 
-Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y) {
+Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y, int highest) {
   graph::require_type("resize", image, {Sample::u8, Sample::u16});
   check_size(x.to, y.to);
-  if (x.from == x.to && y.from == y.to) return image;
+  if (x.changes_nothing() && y.changes_nothing()) return image;
 
   std::shared_ptr<const Plan> plan = plan_for(graph::device_of(image), filter, x, y, image.channels());
   graph::Spans spans{Schedule::cpu, widest_span};
   if (plan->tiling) spans = {Schedule::gpu, plan->horizontal_first ? 8 : 1};
-  const auto launch = [plan](runtime::Device& device, std::span<const Surface> inputs, const Sink& sink) {
-    (plan->tiling ? launch_tiles : launch_strips)(device, *plan, inputs[0], sink);
+  const auto launch = [plan, highest](runtime::Device& device, std::span<const Surface> inputs,
+                                      const Sink& sink) {
+    (plan->tiling ? launch_tiles : launch_strips)(device, *plan, inputs[0], highest, sink);
   };
   return graph::make_image("resize", with_size(image.shape(), x.to, y.to), graph::Producer{spans, launch},
                            {graph::with_slack(image)});

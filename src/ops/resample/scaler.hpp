@@ -4,8 +4,11 @@
 
 namespace pixkiln::resample {
 
-/// Both passes in one launch. The axes' `from` are the image's size.
-Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y);
+/// Both passes in one launch. The axes' `from` are the image's size, and each pass clamps u16 to `highest`.
+Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y, int highest = 65535);
+
+/// A launch for each axis that changes, from any type to f32.
+Image scale_to_floats(const Image& image, Filter filter, const Axis& x, const Axis& y);
 
 /// The options with a side of 0 filled in, as a multiple of `unit`. Throws ArgumentError for wrong ones.
 ResizeOptions complete(const ResizeOptions& options, int width, int height, int unit);

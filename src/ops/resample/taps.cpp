@@ -51,7 +51,7 @@ double response(Filter filter, double distance) {
 // The weights of one output.
 struct Window {
   int first = 0;
-  std::vector<std::int16_t> weights;
+  std::vector<float> weights;
 
   [[nodiscard]] int end() const { return first + static_cast<int>(weights.size()); }
 };
@@ -67,17 +67,19 @@ Window quantise(int first, const std::vector<double>& exact) {
     if (rounded == 0 && window.weights.empty()) {
       ++window.first;
     } else {
-      window.weights.push_back(static_cast<std::int16_t>(rounded));
+      window.weights.push_back(static_cast<float>(rounded));
     }
   }
   while (window.weights.back() == 0) window.weights.pop_back();
   return window;
 }
 
-Window window_of(Filter filter, int inputs, double scale, double offset, int output) {
+Window window_of(Filter filter, const Axis& axis, Precision precision, int output) {
+  const int inputs = axis.from;
+  const double scale = axis.scale();
   const double step = std::min(scale, 1.0);
   const int taps = std::max(2 * static_cast<int>(std::ceil(support(filter) / step)), 1);
-  const double centre = (output + 0.5) / scale + (offset / scale - offset);
+  const double centre = (output + 0.5) / scale + (axis.to_offset / scale - axis.from_offset);
   const double start = centre - taps / 2.0;
   const int first = static_cast<int>(std::floor(start + (start < 0 ? 0.5 : std::nextafter(0.5, 0.0))));
 
@@ -92,29 +94,34 @@ Window window_of(Filter filter, int inputs, double scale, double offset, int out
   const auto [lowest, highest] = std::ranges::minmax(landing);
   std::vector<double> folded(highest - lowest + 1);
   for (int t = 0; t < taps; ++t) folded[landing[t] - lowest] += raw[t] / total;
-  return quantise(lowest, folded);
+  return precision == Precision::fixed ? quantise(lowest, folded)
+                                       : Window{lowest, {folded.begin(), folded.end()}};
 }
 
 // A window within one field, spread out over the rows of the frame.
-Window field_window(Filter filter, const Axis& axis, int output) {
+Window field_window(Filter filter, const Axis& axis, Precision precision, int output) {
   const int parity = output % 2;
-  const Window own = window_of(filter, (axis.from + 1 - parity) / 2, axis.scale(),
-                               axis.offset / 2 + (parity == 0 ? -0.25 : 0.25), output / 2);
-  Window spread{2 * own.first + parity, std::vector<std::int16_t>(2 * own.weights.size() - 1)};
+  const double offset = parity == 0 ? -0.25 : 0.25;
+  const Axis field{.from = (axis.from + 1 - parity) / 2,
+                   .from_offset = axis.from_offset / 2 + offset,
+                   .to_offset = axis.to_offset / 2 + offset,
+                   .ratio = axis.scale()};
+  const Window own = window_of(filter, field, precision, output / 2);
+  Window spread{2 * own.first + parity, std::vector<float>(2 * own.weights.size() - 1)};
   for (std::size_t t = 0; t < own.weights.size(); ++t) spread.weights[2 * t] = own.weights[t];
   return spread;
 }
 
 }  // namespace
 
-Taps make_taps(Filter filter, const Axis& axis) {
+Taps make_taps(Filter filter, const Axis& axis, Precision precision) {
   std::vector<Window> windows(axis.to);
   for (int i = 0; i < axis.to; ++i) {
-    if (axis.from == axis.to) {
-      windows[i] = {i, {one}};
+    if (axis.changes_nothing()) {
+      windows[i] = {i, {precision == Precision::fixed ? float{one} : 1}};
     } else {
-      windows[i] = axis.fields && axis.from > 1 ? field_window(filter, axis, i)
-                                                : window_of(filter, axis.from, axis.scale(), axis.offset, i);
+      windows[i] = axis.fields && axis.from > 1 ? field_window(filter, axis, precision, i)
+                                                : window_of(filter, axis, precision, i);
     }
   }
   Taps taps{0, std::vector<int>(axis.to), {}};

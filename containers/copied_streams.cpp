@@ -1,0 +1,120 @@
+#include "containers/copied_streams.hpp"
+
+#include <algorithm>
+
+namespace pixkiln::containers {
+namespace {
+
+void copy_side_data(const AVStream& from, AVStream& to,
+                    const std::function<bool(AVPacketSideDataType)>& wanted) {
+  for (const AVPacketSideData& data : std::span(from.side_data, from.nb_side_data)) {
+    if (wanted(data.type))
+      std::copy_n(data.data, data.size, allocated(av_stream_new_side_data(&to, data.type, data.size)));
+  }
+}
+
+AVStream& add_copy(const AVStream& from, AVFormatContext& output) {
+  AVStream& to = *allocated(avformat_new_stream(&output, nullptr));
+  if (avcodec_parameters_copy(to.codecpar, from.codecpar) < 0) throw std::bad_alloc();
+  // Each container has its own tags for a codec.
+  to.codecpar->codec_tag = 0;
+  to.time_base = from.time_base;
+  // MP4 counts sound in samples.
+  if (from.codecpar->sample_rate > 0) to.time_base = {1, from.codecpar->sample_rate};
+  to.disposition = from.disposition;
+  av_dict_copy(&to.metadata, from.metadata, 0);
+  copy_side_data(from, to, [](AVPacketSideDataType) { return true; });
+  return to;
+}
+
+// Muxers' lists of codecs are incomplete both ways, so the test is to write a header.
+bool can_hold(const AVFormatContext& output, const AVStream& stream) {
+  const AVMediaType kind = stream.codecpar->codec_type;
+  if (kind == AVMEDIA_TYPE_ATTACHMENT) return std::string_view(output.oformat->name) == "matroska";
+  if (kind != AVMEDIA_TYPE_AUDIO && kind != AVMEDIA_TYPE_SUBTITLE) return false;
+  const Owned<AVIOContext> nowhere = custom_stream(
+      nullptr, nullptr, [](void*, std::uint8_t*, int size) { return size; },
+      [](void*, std::int64_t offset, int) { return offset; });
+  const Owned<AVFormatContext> trial = new_output(output.oformat->name);
+  trial->pb = nowhere.get();
+  add_copy(stream, *trial);
+  const bool holds = avformat_write_header(trial.get(), nullptr) >= 0;
+  QuietLog::take();
+  return holds;
+}
+
+void copy_chapters(const AVFormatContext& input, AVFormatContext& output) {
+  for (const AVChapter* chapter : std::span(input.chapters, input.nb_chapters)) {
+    auto* copy = static_cast<AVChapter*>(allocated(av_memdup(chapter, sizeof *chapter)));
+    copy->metadata = nullptr;
+    av_dict_copy(&copy->metadata, chapter->metadata, 0);
+    int count = static_cast<int>(output.nb_chapters);
+    if (av_dynarray_add_nofree(&output.chapters, &count, copy) < 0) throw std::bad_alloc();
+    output.nb_chapters = count;
+  }
+}
+
+// Without what described the old encoding.
+void copy_descriptions(const AVDictionary* from, AVDictionary** to) {
+  av_dict_copy(to, from, 0);
+  for (const char* stale : {"encoder", "duration", "bps", "number_of_", "_statistics_", "rotate",
+                            "major_brand", "minor_version", "compatible_brands", "vendor_id"}) {
+    while (const AVDictionaryEntry* entry = av_dict_get(*to, stale, nullptr, AV_DICT_IGNORE_SUFFIX))
+      av_dict_set(to, std::string(entry->key).c_str(), nullptr, 0);
+  }
+}
+
+}  // namespace
+
+Owned<AVFormatContext> new_output(const std::string& muxer) {
+  AVFormatContext* output = nullptr;
+  check(avformat_alloc_output_context2(&output, nullptr, muxer.c_str(), nullptr), muxer,
+        "be written by this FFmpeg");
+  // FLAC in MP4, and HDR metadata there, are standard by now and still behind this switch.
+  output->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
+  return own(output);
+}
+
+CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice left_out)
+    : left_out_(std::move(left_out)),
+      routes_(input.format().nb_streams, Route{}),
+      step_((output.oformat->flags & AVFMT_TS_NONSTRICT) != 0 ? 0 : 1) {
+  AVStream& video = *output.streams[0];
+  video.disposition = input.video().disposition;
+  copy_descriptions(input.video().metadata, &video.metadata);
+  copy_side_data(input.video(), video, [](AVPacketSideDataType type) {
+    return type == AV_PKT_DATA_STEREO3D || type == AV_PKT_DATA_SPHERICAL || type == AV_PKT_DATA_ICC_PROFILE;
+  });
+  copy_descriptions(input.format().metadata, &output.metadata);
+  copy_chapters(input.format(), output);
+  for (const AVStream* stream : input.other_streams()) {
+    if (can_hold(output, *stream)) {
+      routes_.at(stream->index) = Route{stream->time_base, &add_copy(*stream, output)};
+    } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
+      left_out_(describe(*stream) + " is left out: only the first video stream is processed");
+    } else {
+      left_out_(fmt::format("{} is left out: {} cannot hold it", describe(*stream), output.oformat->name));
+    }
+  }
+}
+
+bool CopiedStreams::adapt(AVPacket& packet) {
+  routes_.resize(std::max<std::size_t>(routes_.size(), packet.stream_index + 1));
+  std::optional<Route>& route = routes_[packet.stream_index];
+  if (!route) {
+    left_out_(fmt::format("stream {} is left out: it begins in mid-clip", packet.stream_index));
+    route.emplace();
+  }
+  if (route->to == nullptr) return false;
+  av_packet_rescale_ts(&packet, route->time_base, route->to->time_base);
+  packet.stream_index = route->to->index;
+  packet.pos = -1;
+  // Muxers refuse a time that is missing or goes back.
+  std::int64_t time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
+  if (time == AV_NOPTS_VALUE) time = route->last_time ? *route->last_time + packet.duration : 0;
+  if (route->last_time && time < *route->last_time + step_) time = *route->last_time + step_;
+  route->last_time = packet.pts = packet.dts = time;
+  return true;
+}
+
+}  // namespace pixkiln::containers

@@ -1,0 +1,34 @@
+// What goes from container to container as it is: sound, subtitles, attachments, chapters and metadata.
+#pragma once
+
+#include "containers/demuxer.hpp"
+
+namespace pixkiln::containers {
+
+/// For a container that knows its kind, and has no stream yet.
+Owned<AVFormatContext> new_output(const std::string& muxer);
+
+class CopiedStreams {
+ public:
+  /// Adds to the output, after its video stream, all that it can hold. The rest goes to `left_out`.
+  CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice left_out);
+
+  /// Makes the input's packet one of the output, whose header has been written. False if it has no place
+  /// there.
+  bool adapt(AVPacket& packet);
+
+ private:
+  struct Route {
+    AVRational time_base{};
+    /// Null if the stream is left out.
+    const AVStream* to = nullptr;
+    std::optional<std::int64_t> last_time{};
+  };
+
+  io::Notice left_out_;
+  std::vector<std::optional<Route>> routes_;
+  /// The least time from one packet of a stream to the next.
+  int step_;
+};
+
+}  // namespace pixkiln::containers

@@ -1,0 +1,73 @@
+// FFmpeg's objects with owners, and its failures as words.
+#pragma once
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/display.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/mastering_display_metadata.h>
+#include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
+}
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <string>
+
+#include "io/video_containers.hpp"
+#include "pixkiln/error.hpp"
+
+namespace pixkiln::containers {
+
+struct Release {
+  void operator()(AVFrame* frame) const { av_frame_free(&frame); }
+  void operator()(AVPacket* packet) const { av_packet_free(&packet); }
+  void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+  void operator()(AVDictionary* dictionary) const { av_dict_free(&dictionary); }
+  void operator()(AVFormatContext* format) const;
+  void operator()(AVIOContext* stream) const;
+};
+
+template <typename T>
+using Owned = std::unique_ptr<T, Release>;
+
+/// Throws std::bad_alloc for null.
+template <typename T>
+T* allocated(T* object) {
+  if (object == nullptr) throw std::bad_alloc();
+  return object;
+}
+
+template <typename T>
+Owned<T> own(T* object) {
+  return Owned<T>(allocated(object));
+}
+
+using Transfer = int (*)(void* self, std::uint8_t* bytes, int size);
+using Seek = std::int64_t (*)(void* self, std::int64_t offset, int whence);
+/// One of `read` and `write` is null, and so is `seek` for a pipe.
+Owned<AVIOContext> custom_stream(void* self, Transfer read, Transfer write, Seek seek);
+
+/// While any lives FFmpeg prints nothing, and each thread's errors are kept for our own messages.
+class QuietLog {
+ public:
+  QuietLog();
+  QuietLog(const QuietLog&) = delete;
+  QuietLog& operator=(const QuietLog&) = delete;
+  ~QuietLog();
+
+  /// The first error since the last call.
+  static std::string take();
+};
+
+/// What FFmpeg logged, or else what the status means.
+std::string cause_of(int status);
+/// Throws FileError for a negative status: "NAME: cannot ACTION: CAUSE".
+void check(int status, std::string_view name, std::string_view action);
+
+/// "stream 2 (audio, aac)"
+std::string describe(const AVStream& stream);
+
+}  // namespace pixkiln::containers

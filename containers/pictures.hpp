@@ -1,0 +1,34 @@
+// FFmpeg's pixel formats and tags in pixkiln's terms, and back.
+#pragma once
+
+#include "base/frame_layout.hpp"
+#include "containers/ffmpeg.hpp"
+
+namespace pixkiln::containers {
+
+AVPixelFormat to_ffmpeg(PixelFormat format);
+/// The format with exactly the same bytes, if there is one.
+std::optional<PixelFormat> same_bytes_as(AVPixelFormat format);
+/// That, or a planar format that holds the same samples. Nothing for floats, XYZ and raw sensor data.
+std::optional<PixelFormat> stand_in_for(AVPixelFormat format);
+
+/// In its stand-in's layout, without padding.
+void copy_samples(const AVFrame& frame, std::span<std::byte> to);
+
+/// All but its aspect. `declared` is the stream's field order, for codecs whose frames have none.
+FrameFormat format_of(const AVFrame& frame, PixelFormat pixels, AVFieldOrder declared);
+void describe_frames(const FrameFormat& format, AVCodecContext& encoder);
+
+/// What passes from input to output without a say in the pixels.
+struct PassedTags {
+  AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
+  AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
+  std::optional<AVMasteringDisplayMetadata> display{};
+  std::optional<AVContentLightMetadata> light{};
+};
+
+PassedTags passed_tags(const AVStream& stream, const AVFrame& first);
+/// Sets the turns and the mirroring. False if the picture is to be shown at another angle.
+bool read_orientation(const AVStream& stream, const AVFrame& first, VideoFormat& format);
+
+}  // namespace pixkiln::containers

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+
+#include "containers/demuxer.hpp"
+#include "containers/pictures.hpp"
+
+namespace pixkiln::containers {
+
+/// Decodes the first video stream.
+class Reader : public io::VideoReader {
+ public:
+  Reader(io::ByteSource& source, io::Notice notice);
+
+  [[nodiscard]] const io::VideoHeader& header() const override { return header_; }
+  std::optional<io::FrameHeader> next() override;
+  void read(std::span<std::byte> frame) override { copy_samples(*frame_, frame); }
+  std::vector<std::string> drop_extras() override;
+
+  [[nodiscard]] Demuxer& demuxer() { return demuxer_; }
+  [[nodiscard]] const PassedTags& tags() const { return tags_; }
+  /// The closed captions of the frames before `time` that were not yet taken. From any thread.
+  std::vector<std::uint8_t> take_captions(double time);
+
+ private:
+  void open_decoder();
+  /// Null at the end.
+  Owned<AVFrame> decode();
+  [[nodiscard]] FrameFormat format_for(AVFrame& frame) const;
+  [[nodiscard]] Ratio choose_rate() const;
+  void keep_captions(double time);
+  void warn(std::string_view words) const;
+
+  std::string name_;
+  io::Notice notice_;
+  Demuxer demuxer_;
+  Owned<AVCodecContext> decoder_;
+  /// The first few, which tell what the stream is like.
+  std::deque<Owned<AVFrame>> ahead_;
+  Owned<AVFrame> frame_;
+  io::VideoHeader header_;
+  PassedTags tags_;
+  std::optional<io::FrameHeader> last_;
+  std::int64_t damaged_ = 0;
+  bool has_captions_ = false;
+
+  std::mutex captions_mutex_;
+  std::deque<std::pair<double, std::vector<std::uint8_t>>> captions_;
+  bool keeps_captions_ = true;
+};
+
+}  // namespace pixkiln::containers

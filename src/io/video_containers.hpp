@@ -1,0 +1,31 @@
+// The border to the module that holds FFmpeg, which is loaded on demand and links none of the core.
+#pragma once
+
+#include <cstdio>
+
+#include "io/video_stream.hpp"
+
+namespace pixkiln::io {
+
+struct ContainerOutput {
+  std::string name;
+  /// FFmpeg's name for the container.
+  std::string muxer;
+  std::FILE* stream = nullptr;
+  /// Closes the stream and puts the file in its place. The file is given up when this function is destroyed.
+  std::function<void()> commit;
+};
+
+struct ContainerModule {
+  std::unique_ptr<VideoReader> (*open)(ByteSource& source, const Notice& notice);
+  std::unique_ptr<VideoWriter> (*create)(ContainerOutput output, const VideoOptions& options,
+                                         const Notice& notice);
+};
+
+/// A new number for each change of the types that cross this border.
+#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_1
+
+/// Throws FileError, which starts with `need`, if the module cannot be loaded.
+const ContainerModule& container_module(const std::string& need);
+
+}  // namespace pixkiln::io

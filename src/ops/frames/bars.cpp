@@ -1,0 +1,69 @@
+// Black bars, from the levels of rows and columns. In doubt a line is picture.
+#include "base/layout.hpp"
+#include "graph/node.hpp"
+#include "ops/frames/line_levels.cl.hpp"
+#include "ops/frames/samples.hpp"
+#include "runtime/transfers.hpp"
+
+namespace pixkiln {
+namespace {
+
+// In 8-bit levels above black. A line is plainly picture by its mean or by one bright sample.
+constexpr int plain_mean = 3;
+constexpr int plain_peak = 40;
+// A peak this far above the darkest line's is picture too, unless it lies where a codec rings.
+constexpr int faint_peak = 8;
+constexpr int ringing_lines = 16;
+
+struct LineLevels {
+  std::span<const int> sums;
+  std::span<const int> peaks;
+  int length = 0;
+  int black = 0;
+
+  [[nodiscard]] std::optional<int> bar(bool from_end) const {
+    const int count = static_cast<int>(sums.size());
+    const int noise = std::max(std::ranges::min(peaks), black);
+    std::optional<int> faint;
+    for (int depth = 0; depth < count; ++depth) {
+      const int line = from_end ? count - 1 - depth : depth;
+      if (sums[line] > (black + plain_mean) * length || peaks[line] > black + plain_peak)
+        return faint && depth - *faint >= ringing_lines ? faint : depth;
+      if (!faint && peaks[line] > noise + faint_peak) faint = depth;
+    }
+    return faint;
+  }
+};
+
+}  // namespace
+
+std::optional<Margins> find_bars(const Frame& frame) {
+  const Frame grey = convert(frame, PixelFormat::gray);
+  const Image luma = graph::with_slack(grey.planes()[0]);
+  const runtime::DevicePtr& device = luma.node()->device;
+  const graph::Spans spans = graph::spans_for(*device, 4);
+  const std::size_t width = luma.width();
+  const std::size_t height = luma.height();
+  const std::size_t padded = round_up<std::size_t>(width, spans.lanes);
+  const std::size_t bytes = 2 * (padded + height) * sizeof(int);
+  const runtime::BufferPtr buffer = device->allocate(bytes);
+  const std::size_t group_size = device->limits().group_size;
+  device->launch(graph::start_program(*device, "line_levels", spans).add(kernels::line_levels),
+                 spans.on_cpu()
+                     ? graph::strip_grid(*device, luma.shape())
+                     : runtime::Grid{divide_up(padded / spans.lanes + height, group_size), group_size},
+                 runtime::Arguments(graph::evaluate(luma), graph::size_of(luma.shape()), buffer,
+                                    static_cast<int>(padded)));
+
+  const runtime::Receiver receiver(device, buffer, 0, bytes);
+  const auto* levels = reinterpret_cast<const int*>(receiver.host());
+  const auto black = static_cast<int>(frames::coding_of(grey.format(), false).zero());
+  const LineLevels columns{{levels, width}, {levels + padded, width}, luma.height(), black};
+  const LineLevels rows{
+      {levels + 2 * padded, height}, {levels + 2 * padded + height, height}, luma.width(), black};
+  if (!rows.bar(false) && !columns.bar(false)) return std::nullopt;
+  return Margins{rows.bar(false).value_or(0), rows.bar(true).value_or(0), columns.bar(false).value_or(0),
+                 columns.bar(true).value_or(0)};
+}
+
+}  // namespace pixkiln

@@ -1,0 +1,186 @@
+import os
+import resource
+import shutil
+import signal
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+from video_tools import decoded, ffmpeg, make, probe, times_of, video_of
+
+CLIP = "testsrc2=s=160x90:d=0.4"
+
+
+@pytest.fixture
+def _film():
+    Path("in.srt").write_text("1\n00:00:00,200 --> 00:00:00,900\nGrüße\n")
+    Path("in.txt").write_text(
+        ";FFMETADATA1\ntitle=Ä film\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=10\ntitle=One\n"
+    )
+    sources = "-f lavfi -i testsrc2=s=160x90:d=2 -f lavfi -i sine=d=2 -i in.srt -i in.txt"
+    streams = "-map 1 -map 0 -map 1 -map 2 -c:a:0 flac -c:a:1 pcm_s16le -metadata:s:a:0 language=deu"
+    ffmpeg(f"{sources} {streams} -map_metadata 3 -c:v ffv1 -c:s copy in.mkv")
+
+
+def codecs_of(path):
+    return [stream["codec_name"] for stream in probe(path)["streams"] if stream["codec_type"] != "data"]
+
+
+@pytest.mark.usefixtures("_film")
+def test_sound_subtitles_and_chapters_are_copied(pixkiln):
+    assert pixkiln("video in.mkv -o out.MKV").stderr == ""
+    assert codecs_of("out.MKV") == ["h264", "flac", "pcm_s16le", "subrip"]
+    found = probe("out.MKV")
+    assert found["streams"][1]["tags"]["language"] == "deu"
+    assert (found["format"]["tags"]["title"], found["chapters"][0]["tags"]["title"]) == ("Ä film", "One")
+    for stream in ["a:0", "a:1", "s"]:
+        assert ffmpeg(f"-i out.MKV -map 0:{stream} -c copy -f md5 -") == ffmpeg(
+            f"-i in.mkv -map 0:{stream} -c copy -f md5 -"
+        )
+    for stream in ["v", "a:0", "s"]:
+        assert times_of("out.MKV", stream) == times_of("in.mkv", stream)
+
+
+@pytest.mark.usefixtures("_film")
+def test_what_an_output_cannot_hold_is_named(pixkiln):
+    warnings = pixkiln("video in.mkv -o out.mp4").stderr
+    assert "pcm_s16le) is left out" in warnings
+    assert "subrip) is left out" in warnings
+    assert codecs_of("out.mp4") == ["h264", "flac"]
+    assert len(probe("out.mp4")["chapters"]) == 1
+    assert "flac), " in pixkiln("video in.mkv -o out.y4m").stderr
+
+
+@pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
+def test_variable_timestamps_are_kept(pixkiln, output):
+    make("testsrc2=s=160x120:r=30:d=2,select='lt(t,1)+not(mod(n,3))'", "in.mkv", "-fps_mode vfr -c:v ffv1")
+    pixkiln(f"video in.mkv -o {output}")
+    assert times_of(output) == pytest.approx(times_of("in.mkv"), abs=0.001)
+    assert "variable timestamps" in pixkiln("video in.mkv -o out.y4m").stderr
+    assert video_of("out.y4m", "nb_read_packets") == ["40"]
+
+
+# The first two rows of a track's display matrix: the three turns, and the four mirrorings.
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        (0, -1, 1, 0),
+        (-1, 0, 0, -1),
+        (0, 1, -1, 0),
+        (-1, 0, 0, 1),
+        (1, 0, 0, -1),
+        (0, 1, 1, 0),
+        (0, -1, -1, 0),
+    ],
+)
+def test_a_rotation_flag_turns_the_pixels_and_goes(pixkiln, matrix):
+    make(CLIP, "plain.mp4")
+    data = bytearray(Path("plain.mp4").read_bytes())
+    a, b, c, d = (value << 16 for value in matrix)
+    struct.pack_into(">5i", data, data.index(b"tkhd") + 44, a, b, 0, c, d)
+    Path("in.mp4").write_bytes(data)
+    pixkiln("video in.mp4 --codec-option qp=0 -o out.mp4")
+    assert video_of("out.mp4", "width", "side_data_list") == [160 if a else 90, None]
+    assert decoded("out.mp4") == decoded("in.mp4")
+
+
+@pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
+def test_hdr_tags_and_metadata_pass(pixkiln, output):
+    display = "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
+    tags = "-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc -pix_fmt yuv420p10le"
+    make(
+        CLIP,
+        "in.mp4",
+        f"{tags} -c:v libx265 -x265-params log-level=0:master-display={display}:max-cll=900,300",
+    )
+    assert pixkiln(f"video in.mp4 --codec HEVC -o {output}").stderr == ""
+    keys = ["pix_fmt", "color_primaries", "color_transfer", "color_space"]
+    assert video_of(output, *keys) == video_of("in.mp4", *keys)
+    first = probe(output, "-read_intervals %+#1 -show_frames")["frames"][0]
+    for holder in [first, probe(output)["streams"][0]]:
+        found = {key: value for data in holder["side_data_list"] for key, value in data.items()}
+        assert (found["max_content"], found["max_average"]) == (900, 300)
+        assert "max_luminance" in found
+
+
+def test_joined_recordings_of_two_sizes_become_one_clip(pixkiln):
+    parts = [
+        ffmpeg(f"-f lavfi -i testsrc2=s={size}:d=1 -c:v libx264 -f mpegts -")
+        for size in ["160x90", "320x180"]
+    ]
+    Path("in.ts").write_bytes(b"".join(parts))
+    assert "become" in pixkiln("video in.ts -o out.mkv").stderr
+    assert video_of("out.mkv", "width", "height") == [160, 90]
+    assert times_of("out.mkv") == pytest.approx([n / 25 for n in range(50)])
+
+
+@pytest.mark.parametrize(
+    ("pixels", "codec", "planar"),
+    [("pal8", "png", "gbrp"), ("rgb48be", "png", "gbrp16le"), ("yuva420p", "ffv1", "yuv420p")],
+)
+def test_other_pixel_formats_are_read(pixkiln, pixels, codec, planar):
+    make("testsrc=s=51x31:d=0.08", "in.mkv", f"-pix_fmt {pixels} -c:v {codec}")
+    pixkiln(f"video in.mkv --format {planar} -o out.yuv")
+    through = "format=rgb24," if pixels == "pal8" else ""
+    assert Path("out.yuv").read_bytes() == decoded("in.mkv", f"-vf {through}format={planar}")
+
+
+def test_an_odd_size_stays_and_plays(pixkiln):
+    make("testsrc=s=161x91:d=0.08", "in.y4m", "-pix_fmt yuv420p")
+    assert "yuv444p" in pixkiln("video in.y4m -o out.mp4").stderr
+    assert video_of("out.mp4", "width", "height", "nb_read_packets") == [161, 91, "2"]
+
+
+def test_a_container_may_come_through_a_pipe_or_have_any_name(pixkiln, shell):
+    make(CLIP, "in.mkv")
+    assert shell("cat in.mkv | pixkiln video - -o - | ffmpeg -v error -i - -f rawvideo -") == decoded(
+        "in.mkv"
+    )
+    shutil.copy("in.mkv", "concat:100%d é.png")
+    pixkiln("video 'concat:100%d é.png' -o 'tee:out %d.mp4'")
+    assert video_of("'file:tee:out %d.mp4'", "nb_read_packets") == ["10"]
+
+
+@pytest.mark.parametrize(
+    ("call", "status", "words"),
+    [
+        ("in.mkv --codec h999", 2, "no video encoder 'h999'"),
+        ("in.mkv --codec ffv1", 2, "mp4 cannot hold"),
+        ("in.mkv --codec-option speediness=1", 2, "no option 'speediness'"),
+        ("in.mkv --codec-option crf", 2, "KEY=VALUE"),
+        ("in.mkv --format yuv444p16", 2, "choose one of"),
+        ("in.mkv --codec-option profile=nonsense", 1, "cannot encode"),
+        ("cut.mkv", 1, "cut short"),
+        ("sound.wav", 1, "no video stream"),
+        ("file://in.mkv", 1, "local files"),
+    ],
+)
+def test_a_failure_is_named_and_leaves_no_output(pixkiln, call, status, words):
+    make("testsrc2=s=160x90:d=2", "in.mkv", "-c:v ffv1")
+    make("sine=d=0.1", "sound.wav")
+    data = Path("in.mkv").read_bytes()
+    Path("cut.mkv").write_bytes(data[: len(data) // 2])
+    assert words in pixkiln(f"video {call} -o out.mp4", status).stderr
+    assert sorted(os.listdir()) == ["cut.mkv", "in.mkv", "sound.wav"]
+
+
+def test_a_full_disk_leaves_no_output():
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    make("testsrc2=d=1", "in.y4m")
+    command = ["pixkiln", "video", "in.y4m", "--codec", "ffv1", "-o", "out.mkv"]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_file_size, check=False)
+    assert (done.returncode, os.listdir()) == (1, ["in.y4m"])
+    assert "out.mkv: cannot write" in done.stderr
+
+
+def test_y4m_needs_no_module_and_a_container_names_it(root):
+    make(CLIP, "in.y4m")
+    shutil.copy(root / "build/pixkiln", "alone")
+    subprocess.run(["./alone", "video", "in.y4m", "-o", "out.y4m"], check=True)
+    done = subprocess.run(["./alone", "video", "in.y4m", "-o", "out.mp4"], capture_output=True, check=False)
+    assert done.returncode == 1
+    assert b"libpixkiln_containers.so" in done.stderr
