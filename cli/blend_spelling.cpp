@@ -37,11 +37,12 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   const std::filesystem::path list = folder / word.substr(1);
   if (depth == deepest) throw FileError(list.string() + ": the lists name each other without end");
   const MappedFile content(list);
-  std::string_view text(reinterpret_cast<const char*>(content.bytes().data()), content.bytes().size());
+  std::string text(content.bytes().begin(), content.bytes().end());
+  std::ranges::replace(text, '\r', '\n');
   if (text.find('\0') != std::string_view::npos)
     throw FileError(list.string() + ": a list is UTF-8 text, with a name on each line");
   if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark))
-    text.remove_prefix(byte_order_mark.size());
+    text.erase(0, byte_order_mark.size());
   for (std::string_view line : split_text(text, '\n')) {
     line = trim(line);
     if (!line.empty() && line[0] != '#') add_layer_word(line, list.parent_path(), depth + 1, files);

@@ -26,9 +26,10 @@ void check_combinable(const LayerSource& source, const LayerSource& first) {
 
 // The layout checks the same, but cannot name the file.
 Rect canvas_with(const LayerSource& source, const std::optional<Rect>& canvas) {
-  const auto [x, y] = source.info.metadata.position.value_or(Point{});
-  return io::blaming(fmt::format("{}: at {},{} it does not fit the canvas", source.name, x, y), [&] {
-    const Rect area = panorama::checked_place({x, y, source.info.shape.width, source.info.shape.height});
+  const Point at = source.info.metadata.position.value_or(Point{});
+  return io::blaming(fmt::format("{}: at {},{} it does not fit the canvas", source.name, at.x, at.y), [&] {
+    const Rect area =
+        panorama::checked_place({at.x, at.y, source.info.shape.width, source.info.shape.height});
     return panorama::checked_place(enclose(canvas.value_or(area), area));
   });
 }

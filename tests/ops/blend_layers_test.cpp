@@ -98,6 +98,7 @@ TEST_P(Layers, SomethingInOneLayerIsKeptWholeOrLeftOutWhole) {
       });
     };
     std::vector<Image> layers;
+    layers.reserve(areas.size());
     for (int i = 0; i < 4; ++i)
       layers.push_back(
           placed(cut(areas.at(i), i == round / 2 % 2), {areas.at(i).x, areas.at(i).y}, context()));
