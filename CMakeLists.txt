@@ -26,7 +26,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SMALL_LIBRARIES REQUIRED IMPORTED_TARGET spng libexif libxxhash)
+pkg_check_modules(SMALL_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libexif libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cl)

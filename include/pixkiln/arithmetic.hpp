@@ -21,6 +21,7 @@ struct Operand {
 };
 
 Image add(const Operand& a, const Operand& b);
+/// Of two images of bits, the ink of `a` that is not in `b`.
 Image subtract(const Operand& a, const Operand& b);
 Image multiply(const Operand& a, const Operand& b);
 Image divide(const Operand& a, const Operand& b);

@@ -1,20 +1,30 @@
 // Scans and photos of pages, made ready for OCR.
 #pragma once
 
-#include <optional>
-
 #include "pixkiln/jobs.hpp"
+#include "pixkiln/page.hpp"
 
 namespace pixkiln {
 
-struct ScanOptions {
-  /// Replaces the input's resolution.
-  std::optional<double> dpi{};
+struct ScannedPage {
+  std::filesystem::path file;
+  /// Within the file, from 1.
+  int page = 1;
+  PageFacts facts{};
+  /// Why the page was given up, or empty.
+  std::string error{};
 };
 
-/// Pages to black and white with otsu(), after over_white() and eight_bit(). An input is a file, or a
-/// folder of them. The output is one file with all pages in order or, if it is a folder or ends in a
-/// slash, a TIFF in it for each input file.
+struct ScanOptions {
+  PageOptions page{};
+  /// Leaves an output that is there already, and does not read its inputs.
+  bool skip_existing = false;
+  /// Called for each page in order, from any of the job's threads.
+  std::function<void(const ScannedPage&)> on_page{};
+};
+
+/// clean_page() of every page. An input is a file, or a folder of them. The output is one file with all
+/// pages in order or, if it is a folder or ends in a slash, a TIFF in it for each input file.
 JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
                const ScanOptions& options = {}, const Context& context = Context::standard(),
                const JobControl& control = {});

@@ -43,4 +43,15 @@ std::vector<Threshold> otsu_thresholds(const Image& image);
 /// As there, bits are returned as they are, and u16 is judged by its high byte.
 Image otsu(const Image& image);
 
+struct SauvolaOptions {
+  /// The window is `2 * radius + 1` pixels square. The time hardly depends on it.
+  int radius = 49;
+  /// From 0 to 1. More leaves less ink.
+  double k = 0.34;
+};
+
+/// The bits of Leptonica's `pixSauvolaBinarize`, of grey() and eight_bit(). Where an image is too small for
+/// Leptonica, it is mirrored as often as the window needs.
+Image sauvola(const Image& image, const SauvolaOptions& options = {});
+
 }  // namespace pixkiln

@@ -15,19 +15,28 @@
   X(bitwise_xor)              \
   X(box_blur)                 \
   X(clamp)                    \
+  X(close)                    \
+  X(close_safe)               \
   X(convert)                  \
   X(crop)                     \
+  X(deskew)                   \
+  X(dilate)                   \
   X(divide)                   \
   X(eight_bit)                \
   X(equal)                    \
+  X(erode)                    \
   X(exp)                      \
   X(expression)               \
+  X(filter_components)        \
+  X(flatten)                  \
   X(flip)                     \
   X(gaussian_blur)            \
   X(greater)                  \
   X(greater_equal)            \
   X(grey)                     \
   X(histogram)                \
+  X(horizontal_lines)         \
+  X(label)                    \
   X(less)                     \
   X(less_equal)               \
   X(log)                      \
@@ -36,19 +45,25 @@
   X(multiply)                 \
   X(negate)                   \
   X(not_equal)                \
+  X(open)                     \
   X(otsu)                     \
   X(over_white)               \
   X(pack_rgb)                 \
   X(pow)                      \
   X(pyramid_down)             \
   X(pyramid_up)               \
+  X(remove_lines)             \
   X(reorder)                  \
   X(resize)                   \
+  X(rotate)                   \
+  X(sauvola)                  \
+  X(seed_fill)                \
   X(sqrt)                     \
   X(subtract)                 \
   X(threshold)                \
   X(turn)                     \
   X(unpack_rgb)               \
+  X(vertical_lines)           \
   X(with_alpha)
 
 namespace pixkiln {

@@ -14,9 +14,9 @@ namespace jobs {
 
 std::optional<FileType> file_type(const std::filesystem::path& path) {
   static const std::map<std::string, FileType> types{
-      {".tif", FileType::tiff}, {".tiff", FileType::tiff}, {".png", FileType::png},
-      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".pbm", FileType::pbm},
-      {".pgm", FileType::pgm},  {".ppm", FileType::ppm},   {".pnm", FileType::pnm}};
+      {".tif", FileType::tiff}, {".tiff", FileType::tiff}, {".pdf", FileType::pdf}, {".png", FileType::png},
+      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".pbm", FileType::pbm}, {".pgm", FileType::pgm},
+      {".ppm", FileType::ppm},  {".pnm", FileType::pnm}};
   const auto found = types.find(lowercase(path.extension().string()));
   return found == types.end() ? std::nullopt : std::optional(found->second);
 }
@@ -25,8 +25,8 @@ PageWriter::PageWriter(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options) {
   const auto type = file_type(path_);
   if (!type) {
-    throw ArgumentError(
-        fmt::format("{}: an image output ends in .tif, .png, .jpg, .pbm, .pgm or .ppm", path_.string()));
+    throw ArgumentError(fmt::format("{}: an image output ends in .tif, .pdf, .png, .jpg, .pbm, .pgm or .ppm",
+                                    path_.string()));
   }
   if (options.quality < 1 || options.quality > 100) {
     throw ArgumentError(fmt::format("the JPEG quality is {}, and must be from 1 to 100", options.quality));
@@ -35,8 +35,9 @@ PageWriter::PageWriter(std::filesystem::path path, const WriteOptions& options)
 }
 
 void PageWriter::require_pages() const {
-  if (type_ == FileType::tiff) return;
-  throw ArgumentError(fmt::format("{} can hold one page, and there are more; write a .tif", path_.string()));
+  if (type_ == FileType::tiff || type_ == FileType::pdf) return;
+  throw ArgumentError(
+      fmt::format("{} can hold one page, and there are more; write a .tif or .pdf", path_.string()));
 }
 
 Image PageWriter::fit(const Image& image) const {
@@ -52,6 +53,8 @@ Image PageWriter::fit(const Image& image) const {
   switch (type_) {
     case FileType::png:
       return image;
+    case FileType::pdf:
+      return type == Sample::bit ? image : eight_bit(over_white(image));
     case FileType::jpeg:
       return eight_bit(over_white(image));
     case FileType::pgm:
@@ -70,8 +73,9 @@ DownloadedPage PageWriter::fetch(const Image& image) const {
 }
 
 ReadyPage PageWriter::compress(DownloadedPage page) const {
-  if (type_ != FileType::tiff) return page;
-  return io::blaming(path_.string(), [&] {
+  if (type_ != FileType::tiff && type_ != FileType::pdf) return page;
+  return io::blaming(path_.string(), [&]() -> ReadyPage {
+    if (type_ == FileType::pdf) return io::compress_pdf_page(page.download.pixels(), page.metadata);
     return io::compress_tiff_page(page.download.pixels(), page.metadata, options_.compression);
   });
 }
@@ -80,11 +84,13 @@ void PageWriter::open() {
   if (file_) return;
   file_ = std::make_unique<OutputFile>(path_);
   tiff_ = std::make_unique<io::TiffWriter>(*file_);
+  if (type_ == FileType::pdf) pdf_ = std::make_unique<io::PdfWriter>(*file_);
 }
 
 void PageWriter::add(const ReadyPage& page) {
   open();
   if (const auto* compressed = std::get_if<io::TiffPage>(&page)) return tiff_->add(*compressed);
+  if (const auto* compressed = std::get_if<io::PdfPage>(&page)) return pdf_->add(*compressed);
   const auto& [download, metadata] = std::get<DownloadedPage>(page);
   if (type_ == FileType::png) return io::encode_png(download.pixels(), metadata, *file_);
   if (type_ == FileType::jpeg) return io::encode_jpeg(download.pixels(), metadata, options_.quality, *file_);
@@ -92,12 +98,14 @@ void PageWriter::add(const ReadyPage& page) {
 }
 
 void PageWriter::commit() {
+  if (pdf_) pdf_->finish();
   tiff_.reset();
   file_->commit();
-  file_.reset();
+  discard();
 }
 
 void PageWriter::discard() {
+  pdf_.reset();
   tiff_.reset();
   file_.reset();
 }

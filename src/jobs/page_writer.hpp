@@ -4,11 +4,12 @@
 #include <optional>
 #include <variant>
 
+#include "io/pdf_writer.hpp"
 #include "io/tiff_encoder.hpp"
 
 namespace pixkiln::jobs {
 
-enum class FileType { tiff, png, jpeg, pbm, pgm, ppm, pnm };
+enum class FileType { tiff, pdf, png, jpeg, pbm, pgm, ppm, pnm };
 
 /// By extension, in any letter case.
 std::optional<FileType> file_type(const std::filesystem::path& path);
@@ -20,7 +21,7 @@ struct DownloadedPage {
 };
 
 /// As far as it can be encoded before its turn comes.
-using ReadyPage = std::variant<DownloadedPage, io::TiffPage>;
+using ReadyPage = std::variant<DownloadedPage, io::TiffPage, io::PdfPage>;
 
 /// Where pages go. The const functions are thread-safe.
 class PageWriter {
@@ -49,6 +50,7 @@ class PageWriter {
   FileType type_ = FileType::tiff;
   std::unique_ptr<OutputFile> file_;
   std::unique_ptr<io::TiffWriter> tiff_;
+  std::unique_ptr<io::PdfWriter> pdf_;
 };
 
 }  // namespace pixkiln::jobs

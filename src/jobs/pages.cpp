@@ -18,14 +18,16 @@ struct Page {
   bool ends_document = false;
   std::optional<ImageReader> reader{};
   std::optional<ReadyPage> ready{};
+  PageFacts facts{};
   /// Why this page, and so its document, was given up.
-  std::optional<std::string> failure{};
+  std::exception_ptr failure{};
+  std::string error{};
 };
 
 class Pipeline {
  public:
-  Pipeline(const std::vector<Document>& documents, OnBadFile on_bad_file, const JobControl& control)
-      : documents_(documents), on_bad_file_(on_bad_file), tracker_(control) {
+  Pipeline(const std::vector<Document>& documents, const PageWork& work, const JobControl& control)
+      : documents_(documents), work_(work), tracker_(control) {
     for (const Document& document : documents) {
       const PageWriter& writer = writers_.emplace_back(document.output, WriteOptions{});
       if (document.inputs.size() > 1) writer.require_pages();
@@ -54,13 +56,16 @@ class Pipeline {
     return page;
   }
 
-  void prepare(Page& page, const ImageFunction& process, const Context& context) {
+  void prepare(Page& page, const Context& context) {
     if (!page.reader) return;
     const PageWriter& writer = writers_[page.document];
     attempt(page, [&] {
       HostImage pixels = tracker_.timed(Tracker::decode, [&] { return page.reader->decode(page.number); });
-      DownloadedPage result = tracker_.timed(
-          Tracker::device, [&] { return writer.fetch(process(upload(std::move(pixels), context))); });
+      DownloadedPage result = tracker_.timed(Tracker::device, [&] {
+        const CleanPage made = work_.process(upload(std::move(pixels), context));
+        page.facts = made.facts;
+        return writer.fetch(made.image);
+      });
       page.ready = tracker_.timed(Tracker::encode, [&] { return writer.compress(std::move(result)); });
     });
   }
@@ -68,10 +73,12 @@ class Pipeline {
   void write(const Page& page) {
     PageWriter& writer = writers_[page.document];
     if (failed_document_ == page.document) return;
+    if (work_.done) work_.done({path_of(page), page.number + 1, page.facts, page.error});
     if (page.failure) {
+      if (work_.on_bad_file == OnBadFile::stop) std::rethrow_exception(page.failure);
       failed_document_ = page.document;
       writer.discard();
-      return tracker_.add_failure(*page.failure);
+      return tracker_.add_failure(page.error);
     }
     tracker_.timed(Tracker::encode, [&] {
       writer.add(*page.ready);
@@ -89,18 +96,19 @@ class Pipeline {
 
   template <typename Work>
   void attempt(Page& page, Work work) const {
-    if (on_bad_file_ == OnBadFile::stop) return work();
     try {
       work();
     } catch (const FileError& error) {
-      page.failure = error.what();
+      page.failure = std::current_exception();
+      page.error = error.what();
     } catch (const ArgumentError& error) {
-      page.failure = fmt::format("{}: {}", path_of(page).string(), error.what());
+      page.failure = std::current_exception();
+      page.error = fmt::format("{}: {}", path_of(page).string(), error.what());
     }
   }
 
   const std::vector<Document>& documents_;
-  OnBadFile on_bad_file_;
+  const PageWork& work_;
   Tracker tracker_;
   std::vector<PageWriter> writers_;
   /// Counts one for each file that has not been opened yet.
@@ -111,9 +119,9 @@ class Pipeline {
 
 }  // namespace
 
-JobReport process_pages(const std::vector<Document>& documents, const ImageFunction& process,
-                        OnBadFile on_bad_file, const Context& context, const JobControl& control) {
-  Pipeline pipeline(documents, on_bad_file, control);
+JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
+                        const JobControl& control) {
+  Pipeline pipeline(documents, work, control);
   const auto next = [&](tbb::flow_control& flow) {
     if (pipeline.has_next()) return pipeline.next();
     flow.stop();
@@ -121,7 +129,7 @@ JobReport process_pages(const std::vector<Document>& documents, const ImageFunct
   };
   const auto prepare = [&](Page page) {
     // Without this, a thread that waits for its page's strips would start another page on top of it.
-    tbb::this_task_arena::isolate([&] { pipeline.prepare(page, process, context); });
+    tbb::this_task_arena::isolate([&] { pipeline.prepare(page, context); });
     return page;
   };
   tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
@@ -138,9 +146,9 @@ JobReport run(const std::filesystem::path& input, const std::vector<ImageFunctio
               const std::filesystem::path& output, const Context& context, const JobControl& control) {
   const auto process = [&](Image image) {
     for (const ImageFunction& operation : operations) image = operation(image);
-    return image;
+    return CleanPage{image, {}};
   };
-  return jobs::process_pages({{{input}, output}}, process, jobs::OnBadFile::stop, context, control);
+  return jobs::process_pages({{{input}, output}}, {process}, context, control);
 }
 
 }  // namespace pixkiln

@@ -2,7 +2,7 @@
 // in order. Only a few are in memory at a time.
 #pragma once
 
-#include "pixkiln/jobs.hpp"
+#include "pixkiln/scan.hpp"
 
 namespace pixkiln::jobs {
 
@@ -14,7 +14,14 @@ struct Document {
 
 enum class OnBadFile { stop, skip_document };
 
-JobReport process_pages(const std::vector<Document>& documents, const ImageFunction& process,
-                        OnBadFile on_bad_file, const Context& context, const JobControl& control);
+struct PageWork {
+  std::function<CleanPage(const Image&)> process;
+  /// Told of each page in order, also of one that failed. May be empty.
+  std::function<void(const ScannedPage&)> done{};
+  OnBadFile on_bad_file = OnBadFile::stop;
+};
+
+JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
+                        const JobControl& control);
 
 }  // namespace pixkiln::jobs

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "jobs/page_writer.hpp"
 #include "jobs/pages.hpp"
+#include "ops/page/clean_page.hpp"
 #include "pixkiln/error.hpp"
-#include "pixkiln/point.hpp"
 #include "pixkiln/scan.hpp"
-#include "pixkiln/threshold.hpp"
 
 namespace pixkiln {
 namespace {
@@ -30,7 +30,9 @@ std::vector<fs::path> images_in(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const fs::path& path = entry.path();
     if (path.filename().string().starts_with('.') || is_folder(path)) continue;
-    if (jobs::file_type(path) || io::is_image_file(path)) images.push_back(path);
+    // A PDF there is more likely an earlier result than a page.
+    const bool named_like_one = jobs::file_type(path).value_or(jobs::FileType::pdf) != jobs::FileType::pdf;
+    if (named_like_one || io::is_image_file(path)) images.push_back(path);
   }
   if (error) throw FileError(fmt::format("{}: cannot open: {}", folder.string(), error.message()));
   if (images.empty())
@@ -64,31 +66,58 @@ std::vector<jobs::Document> one_document_each(const std::vector<fs::path>& files
   return documents;
 }
 
+// Says what the user would not expect. A resolution is named once, since a whole batch may lack it.
+class PageNotices {
+ public:
+  explicit PageNotices(const JobControl& control) : control_(control) {}
+
+  void consider(const ScannedPage& page) {
+    if (!control_.notice || !page.error.empty()) return;
+    const auto& [resolution, assumed, skew] = page.facts;
+    const std::string place = page.file.string() + (page.page > 1 ? fmt::format(", page {}", page.page) : "");
+    if (assumed && resolutions_.insert(resolution->x).second) {
+      control_.notice(
+          fmt::format("{}: no plausible resolution is stated, so {} dpi is assumed; --dpi sets it", place,
+                      resolution->x));
+    }
+    if (skew && !skew->degrees)
+      control_.notice(
+          fmt::format("{}: not straightened: no lines of text lie within the range of 15 degrees", place));
+  }
+
+ private:
+  const JobControl& control_;
+  std::set<double> resolutions_;
+};
+
 }  // namespace
 
 JobReport scan(const std::vector<fs::path>& inputs, const fs::path& output, const ScanOptions& options,
                const Context& context, const JobControl& control) {
-  constexpr double most_dpi = 100000;
-  if (options.dpi && !(*options.dpi >= 1 && *options.dpi <= most_dpi)) {
-    throw ArgumentError(
-        fmt::format("scan: the resolution is {}, and must be from 1 to {} dpi", *options.dpi, most_dpi));
-  }
+  page::check_options(options.page);
   if (inputs.empty()) throw ArgumentError("scan: there are no inputs");
   std::vector<fs::path> files;
   for (const fs::path& input : inputs) {
     const std::vector<fs::path> found = is_folder(input) ? images_in(input) : std::vector{input};
     files.insert(files.end(), found.begin(), found.end());
   }
-  const auto process = [&](const Image& page) {
-    Metadata metadata{options.dpi ? Resolution{*options.dpi, *options.dpi} : page.metadata().resolution};
-    return otsu(page.type() == Sample::bit ? page : eight_bit(over_white(page)))
-        .with_metadata(std::move(metadata));
-  };
-  if (is_folder(output) || output.string().ends_with('/')) {
-    return jobs::process_pages(one_document_each(files, output), process, jobs::OnBadFile::skip_document,
-                               context, control);
+  const bool batch = is_folder(output) || output.string().ends_with('/');
+  std::vector<jobs::Document> documents =
+      batch ? one_document_each(files, output) : std::vector<jobs::Document>{{files, output}};
+  if (options.skip_existing) {
+    std::error_code counts_as_missing;
+    std::erase_if(documents,
+                  [&](const jobs::Document& each) { return fs::exists(each.output, counts_as_missing); });
   }
-  return jobs::process_pages({{files, output}}, process, jobs::OnBadFile::stop, context, control);
+  PageNotices notices(control);
+  const auto done = [&](const ScannedPage& page) {
+    notices.consider(page);
+    if (options.on_page) options.on_page(page);
+  };
+  return jobs::process_pages(documents,
+                             {[&](const Image& image) { return clean_page(image, options.page); }, done,
+                              batch ? jobs::OnBadFile::skip_document : jobs::OnBadFile::stop},
+                             context, control);
 }
 
 }  // namespace pixkiln

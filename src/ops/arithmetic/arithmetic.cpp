@@ -3,6 +3,7 @@
 #include "ops/arithmetic/exp_f32.cl.hpp"
 #include "ops/arithmetic/log_f32.cl.hpp"
 #include "ops/arithmetic/operands.hpp"
+#include "ops/binary/words.hpp"
 
 namespace pixkiln {
 namespace {
@@ -44,6 +45,10 @@ Image add(const Operand& a, const Operand& b) {
 }
 
 Image subtract(const Operand& a, const Operand& b) {
+  const auto* from = std::get_if<Image>(&a.value);
+  const auto* taken = std::get_if<Image>(&b.value);
+  if (from != nullptr && taken != nullptr && arithmetic::common_shape("subtract", {a, b}).type == Sample::bit)
+    return binary::combine(*from, binary::Logic::only_first, *taken);
   return exact_or_real("subtract", "sub_sat(a, b)", "a - b", {a, b});
 }
 

@@ -121,8 +121,4 @@ Operation sqrt_operation() {
   return graph::declare("sqrt", "The square root.", sqrt);
 }
 
-Operation subtract_operation() {
-  return with_number<subtract>("subtract", "Subtract a number.");
-}
-
 }  // namespace pixkiln

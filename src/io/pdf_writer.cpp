@@ -1,0 +1,99 @@
+#include "io/pdf_writer.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include "io/tiff_encoder.hpp"
+
+namespace pixkiln::io {
+namespace {
+
+// The page tree is named by each page and written last, so its number is fixed.
+constexpr int catalog_object = 1;
+constexpr int tree_object = 2;
+constexpr std::size_t first_page_object = 3;
+constexpr std::size_t objects_per_page = 3;
+
+}  // namespace
+
+PdfPage compress_pdf_page(const PixelView& pixels, const Metadata& metadata) {
+  PdfPage page{pixels.shape, metadata.resolution.value_or(Resolution{300, 300}), {}};
+  if (pixels.shape.type == Sample::bit) {
+    page.stream = std::move(compress_tiff_page(pixels, {}, {}).strips.front());
+    return page;
+  }
+  const std::size_t row_bytes = pixels.shape.row_bytes();
+  std::vector<std::uint8_t> rows(row_bytes * pixels.shape.height);
+  for (int y = 0; y < pixels.shape.height; ++y) std::copy_n(pixels.row(y), row_bytes, &rows[row_bytes * y]);
+  uLongf size = compressBound(rows.size());
+  page.stream.resize(size);
+  if (compress2(page.stream.data(), &size, rows.data(), rows.size(), 3) != Z_OK) throw std::bad_alloc();
+  page.stream.resize(size);
+  return page;
+}
+
+PdfWriter::PdfWriter(OutputFile& file) : file_(file) {
+  // The second line marks the file as binary.
+  write("%PDF-1.4\n%\xe2\xe3\xcf\xd3\n");
+}
+
+void PdfWriter::write(std::string_view text) {
+  file_.write(text);
+  written_ += text.size();
+}
+
+void PdfWriter::write_object(std::string_view entries) {
+  offsets_.push_back(written_);
+  write(fmt::format("{} 0 obj\n<< {} >>\nendobj\n", tree_object + offsets_.size(), entries));
+}
+
+void PdfWriter::write_stream(std::string_view entries, std::string_view content) {
+  offsets_.push_back(written_);
+  write(fmt::format("{} 0 obj\n<< {}/Length {} >>\nstream\n", tree_object + offsets_.size(), entries,
+                    content.size()));
+  write(content);
+  write("\nendstream\nendobj\n");
+}
+
+void PdfWriter::add(const PdfPage& page) {
+  constexpr double points_per_inch = 72;
+  const Shape& shape = page.shape;
+  const double width = shape.width * points_per_inch / page.resolution.x;
+  const double height = shape.height * points_per_inch / page.resolution.y;
+  const std::size_t number = first_page_object + offsets_.size();
+  write_object(
+      fmt::format("/Type /Page /Parent {} 0 R /MediaBox [0 0 {:.4f} {:.4f}] /Contents {} 0 R "
+                  "/Resources << /XObject << /Scan {} 0 R >> >>",
+                  tree_object, width, height, number + 1, number + 2));
+  write_stream("", fmt::format("q {:.4f} 0 0 {:.4f} 0 0 cm /Scan Do Q", width, height));
+  const std::string coding =
+      shape.type == Sample::bit
+          ? fmt::format("1 /Filter /CCITTFaxDecode /DecodeParms << /K -1 /Columns {} /Rows {} >>",
+                        shape.width, shape.height)
+          : "8 /Filter /FlateDecode";
+  write_stream(
+      fmt::format(
+          "/Type /XObject /Subtype /Image /Width {} /Height {} /ColorSpace /Device{} /BitsPerComponent {} ",
+          shape.width, shape.height, shape.channels == 1 ? "Gray" : "RGB", coding),
+      {reinterpret_cast<const char*>(page.stream.data()), page.stream.size()});
+}
+
+void PdfWriter::finish() {
+  const std::size_t catalog = written_;
+  write(fmt::format("{} 0 obj\n<< /Type /Catalog /Pages {} 0 R >>\nendobj\n", catalog_object, tree_object));
+  const std::size_t tree = written_;
+  write(fmt::format("{} 0 obj\n<< /Type /Pages /Count {} /Kids [", tree_object,
+                    offsets_.size() / objects_per_page));
+  for (std::size_t i = 0; i < offsets_.size(); i += objects_per_page)
+    write(fmt::format("{} 0 R\n", first_page_object + i));
+  write("] >>\nendobj\n");
+
+  const std::size_t table = written_;
+  offsets_.insert(offsets_.begin(), {catalog, tree});
+  write(fmt::format("xref\n0 {}\n0000000000 65535 f \n", offsets_.size() + 1));
+  for (const std::size_t offset : offsets_) write(fmt::format("{:010} 00000 n \n", offset));
+  write(fmt::format("trailer\n<< /Size {} /Root {} 0 R >>\nstartxref\n{}\n%%EOF\n", offsets_.size() + 1,
+                    catalog_object, table));
+}
+
+}  // namespace pixkiln::io

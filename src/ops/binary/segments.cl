@@ -1,0 +1,40 @@
+// Components as a union-find forest. Its nodes are segments: runs of ink within one word. A segment's id is
+// 16 times its word's index plus its place in the word, and a root is the least id of its tree.
+
+typedef struct {
+  volatile global int* parents;
+  int words;
+} Forest;
+
+// The first segments of all words lie together, so that memory for the rare later ones stays untouched.
+INLINE size_t slot(Forest forest, int id) {
+  return (size_t)(id & 15) * forest.words + (id >> 4);
+}
+
+// Halves the path on its way. Whichever work-item's store lands, it names an ancestor.
+static int root_of(Forest forest, int id) {
+  for (int parent = forest.parents[slot(forest, id)]; parent != id;) {
+    const int grandparent = forest.parents[slot(forest, parent)];
+    if (grandparent != parent) forest.parents[slot(forest, id)] = grandparent;
+    id = parent;
+    parent = grandparent;
+  }
+  return id;
+}
+
+INLINE uint word_at(INPUT(image), int width, int word, int y) {
+  if (y < 0 || word < 0 || word * 32 >= width) return 0;
+  return ((global const uint*)ROW(image, y))[word] & ~0u << MAX(word * 32 + 32 - width, 0);
+}
+
+INLINE uint rightmost_segment(uint bits) {
+  return bits & ~(bits + (bits & -bits));
+}
+
+// Of the segment of `bits` that holds the rightmost pixel of `part`.
+INLINE int segment_id(int index, uint bits, uint part) {
+  return 16 * index + popcount(bits & ~(bits >> 1) & (part | -part)) - 1;
+}
+
+#define FOR_EACH_SEGMENT(segment, bits) \
+  for (uint rest = bits, segment; (segment = rightmost_segment(rest)) != 0; rest ^= segment)

@@ -1,0 +1,118 @@
+#include "ops/binary/window.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/layout.hpp"
+#include "ops/binary/brick_bits.cl.hpp"
+#include "ops/binary/brick_grey.cl.hpp"
+#include "ops/binary/words.cl.hpp"
+#include "ops/binary/words.hpp"
+
+namespace pixkiln::binary {
+namespace {
+
+using graph::Int2;
+using graph::Surface;
+
+// One launch. Along `axis` it takes every `step`th sample of its reach, and across it all.
+struct WindowPass {
+  Int2 origin{};
+  Int2 reach{};
+  int axis = 1;
+  int step = 1;
+  Int2 result_size{};
+};
+
+// Each pass combines the windows of the one before, so a window of n takes about log(n) taps. What lies
+// between passes is larger than the result by what the later ones reach.
+void plan_axis(std::vector<WindowPass>& passes, const Window& window, int axis, Int2 result_size) {
+  constexpr double most_taps = 8;
+  const int length = window.size.at(axis);
+  const double count = std::max(1.0, std::ceil(std::log(length) / std::log(most_taps) - 1e-9));
+  const auto taps = static_cast<int>(std::ceil(std::pow(length, 1 / count) - 1e-9));
+  int covered = 1;
+  do {
+    WindowPass pass{.axis = axis, .step = covered, .result_size = result_size};
+    const int reach = std::min(covered * (taps - 1), length - covered);
+    if (covered == 1) pass.origin.at(axis) = window.origin.at(axis);
+    covered += reach;
+    pass.reach.at(axis) = reach;
+    pass.result_size.at(axis) += length - covered;
+    passes.push_back(pass);
+  } while (covered < length);
+}
+
+constexpr bool is_wide(const WindowPass& pass) {
+  return pass.reach[0] >= 32;
+}
+
+std::vector<WindowPass> plan_window(const Shape& shape, const Window& window, Int2 result_size) {
+  std::vector<WindowPass> passes;
+  const Int2 between{result_size[0], shape.height};
+  const bool flat = window.size[1] == 1;
+  if (shape.type != Sample::bit) {
+    if (window.size[0] > 1 || flat) plan_axis(passes, window, 0, between);
+    if (!flat) plan_axis(passes, window, 1, result_size);
+    return passes;
+  }
+  // Bits take any width at once, and a narrow one along with the first rows.
+  const WindowPass across{{window.origin[0], 0}, {window.size[0] - 1, 0}, 1, 1, between};
+  if (is_wide(across)) passes.push_back(across);
+  if (is_wide(across) && flat) return passes;
+  plan_axis(passes, window, 1, result_size);
+  passes[0].origin[0] = across.origin[0];
+  passes[0].reach[0] = across.reach[0];
+  return passes;
+}
+
+void launch_bits(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,
+                 const Surface& target) {
+  const graph::Spans spans = graph::spans_for(device, 4);
+  const std::uint32_t flip = window.greatest ? 0 : ~0U;
+  const std::uint32_t outside = window.on_zeros ? flip : 0;
+  runtime::Program program = graph::start_program(device, "brick_bits", spans);
+  program.define("WIDE", is_wide(pass) ? 1 : 0).add(kernels::words).add(kernels::brick_bits);
+  device.launch(program, graph::span_grid(device, spans, in_words(target.shape)),
+                runtime::Arguments(image, graph::size_of(image.shape), pass.origin, pass.reach, pass.step,
+                                   flip, outside, pass.result_size, target));
+}
+
+void launch_grey(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,
+                 const Surface& target) {
+  const Sample type = image.shape.type;
+  const int channels = image.shape.channels;
+  const graph::Spans spans = graph::spans_for(device, type == Sample::u8 ? 8 : 4);
+  const int whole_top = type == Sample::u8 ? 255 : 65535;
+  runtime::Program program = graph::start_program(device, "brick_grey", spans);
+  program.define("SAMPLE", graph::cl_type(type));
+  float neutral = window.greatest ? 0 : static_cast<float>(whole_top);
+  if (is_float(type)) {
+    program.define("LOWEST", "-INFINITY").define("HIGHEST", "INFINITY");
+    neutral = (window.greatest ? -1.0F : 1.0F) * std::numeric_limits<float>::infinity();
+  } else {
+    program.define("LOWEST", 0).define("HIGHEST", whole_top);
+  }
+  const auto in_samples = [&](Int2 pixels) { return Int2{pixels[0] * channels, pixels[1]}; };
+  const Int2 samples = in_samples(pass.result_size);
+  device.launch(
+      program.add(kernels::brick_grey), graph::span_grid(device, spans, {samples[0], samples[1]}),
+      runtime::Arguments(image, in_samples(graph::size_of(image.shape)), in_samples(pass.origin),
+                         in_samples({1 - pass.axis, pass.axis}), pass.reach.at(pass.axis), pass.step,
+                         window.greatest ? 1 : 0, window.on_zeros ? 0.0F : neutral, samples, target));
+}
+
+}  // namespace
+
+Surface slide(runtime::Device& device, const Surface& image, const Window& window, Int2 result_size) {
+  Surface latest = image;
+  for (const WindowPass& pass : plan_window(image.shape, window, result_size)) {
+    Surface target =
+        graph::allocate(device, with_size(image.shape, pass.result_size[0], pass.result_size[1]));
+    (image.shape.type == Sample::bit ? launch_bits : launch_grey)(device, latest, window, pass, target);
+    latest = std::move(target);
+  }
+  return latest;
+}
+
+}  // namespace pixkiln::binary

@@ -1,0 +1,74 @@
+#include <cmath>
+#include <numbers>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "graph/node.hpp"
+#include "graph/sink.hpp"
+#include "ops/orientation/rotate.cl.hpp"
+#include "pixkiln/orientation.hpp"
+#include "pixkiln/point.hpp"
+#include "pixkiln/threshold.hpp"
+
+namespace pixkiln {
+namespace {
+
+const auto& rotating() {
+  static const auto declared =
+      graph::Declaration<RotateOptions>("rotate", "Rotate by any angle, with bilinear interpolation.", rotate)
+          .number("degrees", &RotateOptions::degrees, "Clockwise", -360, 360)
+          .choice("size", &RotateOptions::size, "keep cuts the corners off", {"keep", "expand"})
+          .number("background", &RotateOptions::background, "From black to white", 0, 1);
+  return declared;
+}
+
+std::array<std::int64_t, 2> in_fixed_point(double x, double y) {
+  return {std::llround(std::ldexp(x, 32)), std::llround(std::ldexp(y, 32))};
+}
+
+}  // namespace
+
+Operation rotate_operation() {
+  return rotating().operation();
+}
+
+Image rotate(const Image& image, const RotateOptions& options) {
+  rotating().check(options);
+  graph::require_type("rotate", image, {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  if (image.type() == Sample::bit) return threshold(rotate(eight_bit(image), options));
+  const double cos = std::cos(options.degrees * std::numbers::pi / 180);
+  const double sin = std::sin(options.degrees * std::numbers::pi / 180);
+  Shape shape = image.shape();
+  if (options.size == RotatedSize::expand) {
+    const auto side = [&](int along, int other) {
+      return static_cast<int>(std::ceil(along * std::abs(cos) + other * std::abs(sin) - 1e-6));
+    };
+    shape = with_size(shape, side(shape.width, shape.height), side(shape.height, shape.width));
+  }
+  const double left = (1 - shape.width) / 2.0;
+  const double top = (1 - shape.height) / 2.0;
+  // The kernel rounds places down.
+  constexpr double half_step = 0.5 / 128;
+  const auto origin = in_fixed_point((image.width() - 1) / 2.0 + left * cos + top * sin + half_step,
+                                     (image.height() - 1) / 2.0 - left * sin + top * cos + half_step);
+  const bool whole = !is_float(shape.type);
+  const auto outside = static_cast<float>(
+      whole ? std::round(options.background * (shape.type == Sample::u8 ? 255 : 65535)) : options.background);
+
+  const auto launch = [=](runtime::Device& device, std::span<const graph::Surface> inputs,
+                          const graph::Sink& sink) {
+    runtime::Program program = sink.start_program(device, "rotate_image");
+    program.define("SAMPLE", graph::cl_type(shape.type))
+        .define("CHANNELS", shape.channels)
+        .define("ROUNDING", whole ? "0.5f" : "0")
+        .define("BY_SHIFTS", sink.spans().on_cpu() && pixel_bytes(shape) == 1 ? 1 : 0);
+    device.launch(
+        program.add(kernels::rotate), graph::span_grid(device, sink.spans(), shape),
+        runtime::Arguments(inputs[0], graph::size_of(inputs[0].shape), origin, in_fixed_point(cos, -sin),
+                           in_fixed_point(sin, cos), outside, graph::size_of(shape), sink));
+  };
+  return graph::make_image("rotate", shape,
+                           graph::Producer{graph::spans_for(graph::device_of(image), 4), launch}, {image});
+}
+
+}  // namespace pixkiln

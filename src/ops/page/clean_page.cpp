@@ -1,0 +1,187 @@
+#include "ops/page/clean_page.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "graph/declaration.hpp"
+#include "ops/page/ink.hpp"
+#include "ops/page/paper.hpp"
+#include "ops/page/skew.hpp"
+#include "pixkiln/arithmetic.hpp"
+#include "pixkiln/error.hpp"
+#include "pixkiln/morphology.hpp"
+#include "pixkiln/orientation.hpp"
+#include "pixkiln/point.hpp"
+#include "pixkiln/resize.hpp"
+#include "pixkiln/threshold.hpp"
+
+namespace pixkiln {
+namespace page {
+namespace {
+
+// The strokes of body text are about this part of an inch wide.
+constexpr double strokes_per_inch = 75;
+// Leaves room above the paper to see its noise in.
+constexpr double working_white = 224;
+
+// Cameras and image editors write 72 or 96 when they do not know.
+std::optional<Resolution> plausible_resolution(const Image& image) {
+  constexpr double longest_sheet_inches = 17.5;
+  const auto& tag = image.metadata().resolution;
+  if (!tag) return tag;
+  const auto [low, high] = std::minmax(tag->x, tag->y);
+  const double inches = std::max(image.width() / tag->x, image.height() / tag->y);
+  const bool plausible =
+      low >= 50 && high <= 9600 && high <= 5 * low && (high > 97 || inches <= longest_sheet_inches);
+  return plausible ? tag : std::nullopt;
+}
+
+double usual_dpi_for(double stroke) {
+  const auto distance = [&](double dpi) { return std::abs(std::log(dpi / (stroke * strokes_per_inch))); };
+  return std::ranges::min({100.0, 150.0, 200.0, 300.0, 400.0, 600.0, 1200.0}, {}, distance);
+}
+
+// A fax has half as many rows to the inch as columns, and OCR would see squat letters.
+Image with_square_pixels(const Image& page) {
+  const auto& tag = page.metadata().resolution;
+  if (!tag || std::abs(std::log(tag->x / tag->y)) < 0.05) return page;
+  const double dpi = std::max(tag->x, tag->y);
+  return resize(page, {static_cast<int>(std::lround(page.width() * dpi / tag->x)),
+                       static_cast<int>(std::lround(page.height() * dpi / tag->y)), Filter::bicubic})
+      .with_metadata({Resolution{dpi, dpi}});
+}
+
+int mark_size(double stroke) {
+  return static_cast<int>(4.5 * stroke);
+}
+
+// A page as dark ink on even paper, and what is known of its ink.
+struct FlatPage {
+  /// Empty for a page that was bits, and so is even already.
+  std::optional<Paper> paper;
+  Image image;
+  Levels levels;
+  Survey survey;
+  double stroke = 0;
+};
+
+FlatPage measure_flat(const Paper& paper, int smoothing, double expected_stroke) {
+  const Image flat = paper.divide(working_white, smoothing);
+  const Levels levels = find_levels(flat);
+  const Survey found = survey(flat, levels);
+  return {paper, flat, levels, found, std::clamp(found.stroke.value_or(expected_stroke), 1.0, 64.0)};
+}
+
+FlatPage flat_page(const Image& grey, bool was_bits) {
+  const auto& resolution = grey.metadata().resolution;
+  double stroke = std::max(resolution.value_or(Resolution{300}).x / strokes_per_inch, 4.0);
+  const bool inverted = has_light_ink(grey, mark_size(stroke));
+  if (was_bits) {
+    const Image flat = inverted ? ~grey : grey;
+    const Survey found = survey(flat, {});
+    return {std::nullopt, flat, {}, found, found.stroke.value_or(1)};
+  }
+  FlatPage page = measure_flat(Paper(grey, mark_size(stroke), inverted), 2, stroke);
+  // Strokes that are too wide for the window come out hollow, and so seem narrower than they are.
+  for (int tries = 0; tries < 3 && page.stroke > 1.3 * stroke; ++tries) {
+    stroke = page.stroke;
+    page = measure_flat(Paper(grey, mark_size(stroke), inverted), 2, stroke);
+  }
+  // Smoothing only harms a page without noise, and thin strokes bear less of it.
+  const int smoothing = page.levels.grain == 1 ? 0 : page.stroke < 3.2 ? 1 : 2;
+  return smoothing == 2 ? page : measure_flat(*page.paper, smoothing, stroke);
+}
+
+Image straightened(const Image& image, const PageFacts& facts, double background = 1) {
+  if (!facts.skew || !worth_rotating(*facts.skew)) return image;
+  return rotate(image, {.degrees = *facts.skew->degrees, .background = background});
+}
+
+Image automatic_ink(const FlatPage& page, const PageFacts& facts) {
+  const Image straight = straightened(page.image, facts, page.levels.paper / 255.0);
+  // Headlines and bars must not make a full stop look like a speck.
+  const double stroke = std::min(page.stroke, std::max(facts.resolution->x, 300.0) / strokes_per_inch * 2);
+  if (page.paper) return find_ink(straight, page.levels, page.survey.steepness, stroke);
+  return without_specks(straight.node() == page.image.node() ? page.survey.bits : survey(straight, {}).bits,
+                        stroke);
+}
+
+Image whitened(const FlatPage& page, const PageFacts& facts) {
+  if (!page.paper) return straightened(page.image, facts);
+  const double darkest_paper =
+      std::max(page.levels.paper - 2.5 * (page.levels.grain - 1) - 1, working_white / 2);
+  return straightened(page.paper->divide(255 * working_white / darkest_paper), facts);
+}
+
+Image tesseract_ink(const Image& image, Binarization threshold, double dpi) {
+  if (threshold == Binarization::otsu || image.type() == Sample::bit) return otsu(image);
+  const auto window =
+      std::min(std::max(7, static_cast<int>(0.33 * dpi)), std::min(image.width(), image.height()) - 3);
+  return sauvola(image, {.radius = std::clamp(window / 2, 2, 8000)});
+}
+
+}  // namespace
+
+void check_options(const PageOptions& options) {
+  constexpr double most_dpi = 100000;
+  if (options.dpi && !(*options.dpi >= 1 && *options.dpi <= most_dpi)) {
+    throw ArgumentError(
+        fmt::format("the resolution is {}, and must be from 1 to {} dpi", *options.dpi, most_dpi));
+  }
+  if (options.keep_grey && options.threshold != Binarization::automatic)
+    throw ArgumentError("a page that keeps its grey is not thresholded; leave out one of the two");
+}
+
+}  // namespace page
+
+CleanPage clean_page(const Image& image, const PageOptions& options) {
+  page::check_options(options);
+  const bool automatic = options.threshold == Binarization::automatic;
+  const bool bits = image.type() == Sample::bit;
+  const bool straighten = options.deskew.value_or(automatic);
+  const Image opaque = bits ? image : eight_bit(over_white(image));
+  PageFacts facts{options.dpi ? Resolution{*options.dpi, *options.dpi} : image.metadata().resolution};
+  if (options.threshold == Binarization::otsu && !straighten && !options.remove_lines)
+    return {otsu(opaque).with_metadata({facts.resolution}), facts};
+
+  Image grey = page::in_grey(image).with_metadata(
+      {options.dpi ? facts.resolution : page::plausible_resolution(image)});
+  if (automatic) grey = page::with_square_pixels(grey);
+  const page::FlatPage flat = page::flat_page(grey, bits);
+  facts.resolution_assumed = !grey.metadata().resolution;
+  const double assumed = flat.survey.stroke ? page::usual_dpi_for(flat.stroke) : 300;
+  facts.resolution = grey.metadata().resolution.value_or(Resolution{assumed, assumed});
+  if (straighten) facts.skew = page::skew_of_bits(flat.survey.bits);
+
+  const auto ink = [&] {
+    const Image found = automatic ? page::automatic_ink(flat, facts)
+                                  : page::tesseract_ink(page::straightened(opaque, facts), options.threshold,
+                                                        facts.resolution->x);
+    return found.with_metadata({facts.resolution});
+  };
+  if (!options.keep_grey) return {options.remove_lines ? remove_lines(ink()) : ink(), facts};
+  Image kept = page::whitened(flat, facts);
+  if (options.remove_lines) {
+    const Image all = ink();
+    const Image text = remove_lines(all);
+    kept = select(subtract(dilate(subtract(all, text), {5, 5}), text), 255, kept);
+  }
+  return {kept.with_metadata({facts.resolution}), facts};
+}
+
+Skew find_skew(const Image& image) {
+  if (image.type() == Sample::bit) return page::skew_of_bits(image);
+  const Image grey = page::in_grey(image).with_metadata({page::plausible_resolution(image)});
+  return page::skew_of_bits(page::flat_page(grey, false).survey.bits);
+}
+
+Operation deskew_operation() {
+  return graph::declare("deskew", "Straighten a page that is tilted by up to 15 degrees.", deskew);
+}
+
+Image deskew(const Image& image) {
+  return page::straightened(image, {.skew = find_skew(image)});
+}
+
+}  // namespace pixkiln

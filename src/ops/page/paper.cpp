@@ -1,0 +1,161 @@
+#include "ops/page/paper.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/layout.hpp"
+#include "graph/declaration.hpp"
+#include "ops/page/cells.cl.hpp"
+#include "ops/page/divide_paper.cl.hpp"
+#include "ops/page/reduce_cells.cl.hpp"
+#include "pixkiln/morphology.hpp"
+#include "pixkiln/page.hpp"
+#include "pixkiln/point.hpp"
+#include "pixkiln/threshold.hpp"
+
+namespace pixkiln {
+namespace page {
+namespace {
+
+constexpr int cells_per_mark = 9;
+
+enum class CellValue { mean, least };
+
+Image reduce_cells(const Image& image, int shift, CellValue value, bool inverted = false) {
+  const Shape shape = cells_of(image.shape(), shift);
+  const auto task = [=](runtime::Device& device, std::span<const graph::Surface> inputs) {
+    graph::Surface cells = graph::allocate(device, shape);
+    launch_on_bands(device, "reduce_cells", kernels::reduce_cells, inputs[0].shape, shift,
+                    runtime::Arguments(inputs[0], graph::size_of(inputs[0].shape), shift, value,
+                                       static_cast<std::uint8_t>(inverted ? 255 : 0), cells));
+    return cells;
+  };
+  return graph::make_image("reduce_cells", shape, graph::Task(task), {image});
+}
+
+Brick square_of(int side) {
+  return {side | 1, side | 1};
+}
+
+// A closing is the paper's upper envelope. On a dark plane, it leaves even a narrow margin as it is. The
+// erosion keeps the bright side of a shadow's edge from being interpolated into the dark one, where it would
+// draw a line.
+Image near_paper(const Image& cells, int side) {
+  return erode(close_safe(cells, square_of(side)), square_of(5));
+}
+
+// Under headlines, bars and pictures, of up to half the page.
+Image far_paper(const Image& near) {
+  constexpr int least_side = 7;
+  const Image coarse = reduce_cells(near, 4, CellValue::least);
+  return close_safe(coarse, square_of(std::max(least_side, std::min(coarse.width(), coarse.height()) / 2)));
+}
+
+}  // namespace
+
+Image in_grey(const Image& image) {
+  return graph::with_slack(grey(eight_bit(over_white(image))));
+}
+
+Counts::Counts(const Download& histogram) {
+  std::copy_n(histogram.pixels().row<std::int32_t>(0), counts_.size(), counts_.begin());
+}
+
+double Counts::between(int low, int high) const {
+  const int first = std::clamp(low, 0, 256);
+  return std::accumulate(counts_.begin() + first, counts_.begin() + std::clamp(high + 1, first, 256), 0.0);
+}
+
+double Counts::mean(int high) const {
+  double total = 0;
+  for (int value = 0; value <= high; ++value) total += static_cast<double>(value) * counts_.at(value);
+  return total / std::max(between(0, high), 1.0);
+}
+
+int Counts::quantile(double share) const {
+  double left = share * between(0, 255);
+  int value = 0;
+  while (value < 255 && (left -= counts_.at(value)) > 0) ++value;
+  return value;
+}
+
+int cell_shift(double pixels) {
+  return std::ilogb(std::clamp(pixels, 2.0, 16.0));
+}
+
+Shape cells_of(const Shape& shape, int shift) {
+  return with_size(shape, divide_up(shape.width, 1 << shift), divide_up(shape.height, 1 << shift));
+}
+
+void launch_on_bands(runtime::Device& device, std::string_view kernel, const std::string_view& text,
+                     const Shape& shape, int shift, const runtime::Arguments& arguments) {
+  const graph::Spans spans = graph::spans_for(device, widest_span);
+  device.launch(graph::start_program(device, kernel, spans).add(kernels::cells).add(text),
+                graph::span_grid(device, spans, {shape.width, cells_of(shape, shift).height}), arguments);
+}
+
+// Spreading the ink changes a page more than spreading its ground does.
+bool has_light_ink(const Image& page, int size) {
+  const int shift = cell_shift(1.0 * size / cells_per_mark);
+  const Image cells = reduce_cells(page, shift, CellValue::mean);
+  const Brick brick = square_of(size >> shift);
+  const Download plain(histogram(cells));
+  const Download brightened(histogram(dilate(cells, brick)));
+  const Download darkened(histogram(erode(cells, brick)));
+  const Counts counts(plain);
+  const double odds = counts.quantile(0.5) < 128 ? 1.02 : 1.5;
+  return Counts(brightened).mean() - counts.mean() > odds * (counts.mean() - Counts(darkened).mean());
+}
+
+Paper::Paper(Image page, int size, bool inverted)
+    : page_(std::move(page)),
+      shift_(cell_shift(1.0 * size / cells_per_mark)),
+      inverted_(inverted),
+      cells_(reduce_cells(page_, shift_, CellValue::mean, inverted)),
+      near_(near_paper(cells_, size >> shift_)),
+      far_(far_paper(near_)),
+      dimmest_(std::max(0.4F * static_cast<float>(Counts(Download(histogram(cells_))).quantile(0.9)), 1.0F)) {
+}
+
+Image Paper::divide(double white, int smoothing) const {
+  const runtime::Arguments settings(graph::size_of(page_.shape()), shift_, inverted_ ? 1 : 0, smoothing,
+                                    static_cast<float>(white), dimmest_);
+  const auto task = [settings, shift = shift_](runtime::Device& device,
+                                               std::span<const graph::Surface> inputs) {
+    graph::Surface target = graph::allocate(device, inputs[0].shape);
+    launch_on_bands(device, "divide_paper", kernels::divide_paper, target.shape, shift,
+                    runtime::Arguments(inputs[0], inputs[1], inputs[2], settings, target));
+    return target;
+  };
+  return graph::make_image("flatten", page_.shape(), graph::Task(task), {page_, near_, far_});
+}
+
+}  // namespace page
+
+namespace {
+
+const auto& flattening() {
+  static const auto declared =
+      graph::Declaration<FlattenOptions>("flatten", "Even out a page's light, and whiten its paper.", flatten)
+          .number("size", &FlattenOptions::size, "The widest mark that is not shading, unless nearly black",
+                  4, 4096)
+          .number("white", &FlattenOptions::white, "The share of the paper's brightness that becomes white",
+                  0.1, 1);
+  return declared;
+}
+
+}  // namespace
+
+Operation flatten_operation() {
+  return flattening().operation();
+}
+
+Image flatten(const Image& image, const FlattenOptions& options) {
+  flattening().check(options);
+  std::vector<Image> channels = split(eight_bit(over_white(image)));
+  for (Image& channel : channels)
+    channel = page::Paper(graph::with_slack(channel), options.size, false).divide(255 / options.white);
+  return channels.size() == 1 ? channels[0] : merge(channels);
+}
+
+}  // namespace pixkiln

@@ -1,0 +1,117 @@
+// Lines of text are sharpest, in the sums along rows, when the rows slant as they do (Postl, 1986).
+#include "ops/page/skew.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "base/layout.hpp"
+#include "graph/node.hpp"
+#include "ops/page/profile_rows.cl.hpp"
+#include "runtime/transfers.hpp"
+
+namespace pixkiln::page {
+namespace {
+
+// Somewhat past the 15 that are promised, so that a peak there has two sides.
+constexpr double widest_degrees = 16.4;
+
+double slope_at(double degrees) {
+  return std::tan(degrees * std::numbers::pi / 180);
+}
+
+// The host's half of profile_rows.cl.
+class RowProfiles {
+ public:
+  RowProfiles(const Image& bits, graph::Int2 cell)
+      : device_(bits.node()->device),
+        page_(graph::evaluate(bits)),
+        cell_(cell),
+        rows_(divide_up(bits.height(), cell[1])),
+        margin_(static_cast<int>((bits.width() + cell[0]) / 2.0 / cell[1] * slope_at(widest_degrees + 1)) +
+                2),
+        counts_(graph::allocate_zeroed(*device_, {rows_ + 4 * margin_ + 2 * widest_span,
+                                                  divide_up(bits.width(), cell[0]), 1, Sample::u16})) {
+    launch(Stage::count, {rows_, counts_.shape.height}, counts_.buffer, counts_);
+  }
+
+  /// Of `2 * reach + 1` angles, `step` degrees apart.
+  [[nodiscard]] std::vector<double> sharpness(double centre, double step, int reach) const {
+    std::vector<float> slopes;
+    for (int i = -reach; i <= reach; ++i)
+      slopes.push_back(static_cast<float>(-slope_at(centre + i * step) * cell_[0] / cell_[1]));
+    const Shape shape{rows_ + 2 * margin_, 2 * reach + 1, 1, Sample::f32};
+    const graph::Surface profiles = graph::allocate(*device_, shape);
+    launch(Stage::project, shape, runtime::copy_to_device(*device_, std::as_bytes(std::span(slopes))),
+           profiles);
+    const Download fetched(graph::from_surface(device_, profiles));
+    std::vector<double> scores(shape.height);
+    for (int angle = 0; angle < shape.height; ++angle) {
+      const auto* sums = fetched.pixels().row<float>(angle);
+      for (int y = 2; y < shape.width; ++y) scores[angle] += std::pow(sums[y] - sums[y - 2], 2);
+    }
+    return scores;
+  }
+
+ private:
+  enum class Stage { count, project };
+
+  void launch(Stage stage, const Shape& work, const runtime::BufferPtr& slopes,
+              const graph::Surface& profiles) const {
+    const graph::Spans spans = graph::spans_for(*device_, 1);
+    device_->launch(graph::start_program(*device_, "profile_rows", spans).add(kernels::profile_rows),
+                    graph::span_grid(*device_, spans, work),
+                    runtime::Arguments(stage, page_, graph::size_of(page_.shape), cell_, margin_, slopes,
+                                       graph::size_of(work), counts_, profiles));
+  }
+
+  runtime::DevicePtr device_;
+  graph::Surface page_;
+  graph::Int2 cell_;
+  int rows_;
+  /// No strip is shifted by as much.
+  int margin_;
+  graph::Surface counts_;
+};
+
+// In steps from the middle, by a parabola through the best score and its neighbours.
+double peak_of(const std::vector<double>& scores) {
+  const auto best = std::ranges::max_element(scores);
+  const auto place = static_cast<double>(best - scores.begin()) - static_cast<double>(scores.size() - 1) / 2;
+  if (best == scores.begin() || best == scores.end() - 1) return place;
+  return place + (best[1] - best[-1]) / (2 * (2 * best[0] - best[-1] - best[1]));
+}
+
+}  // namespace
+
+Skew skew_of_bits(const Image& bits) {
+  constexpr double least_confidence = 2;
+  constexpr double sweep_step = 0.4;
+  const Image page = graph::in_whole_words(bits);
+  const int strip = page.width() < 600 ? 8 : page.width() < 2000 ? 16 : 32;
+  const int coarse_rows = std::clamp(page.width() / 700, 1, 512);
+
+  std::vector<double> sweep =
+      RowProfiles(page, {strip, coarse_rows})
+          .sharpness(0, sweep_step, static_cast<int>(std::lround(widest_degrees / sweep_step)));
+  const double best = std::ranges::max(sweep);
+  if (best == 0) return {};
+  const double rough = peak_of(sweep) * sweep_step;
+  const auto middle = sweep.begin() + std::ssize(sweep) / 2;
+  std::ranges::nth_element(sweep, middle);
+  const double confidence = best / *middle;
+  if (confidence < least_confidence || std::abs(rough) > widest_degrees - sweep_step)
+    return {std::nullopt, confidence};
+
+  constexpr double fine_step = 0.08;
+  const RowProfiles fine(page, {strip, divide_up(coarse_rows, 4)});
+  const double degrees = rough + peak_of(fine.sharpness(rough, fine_step, 6)) * fine_step;
+  // A few words hardly tell one small angle from another, and a page is more likely straight than not.
+  const bool as_good_level = fine.sharpness(0, 0, 0)[0] > 0.985 * fine.sharpness(degrees, 0, 0)[0];
+  return {as_good_level ? 0 : degrees, confidence};
+}
+
+bool worth_rotating(const Skew& skew) {
+  return std::abs(skew.degrees.value_or(0)) >= 0.1;
+}
+
+}  // namespace pixkiln::page
