@@ -31,7 +31,7 @@ struct Skew {
 /// Of bits, or of any other page, whose ink it finds first. Waits for the device.
 Skew find_skew(const Image& image);
 
-/// rotate() by find_skew(), if that is at least 0.1 degrees.
+/// rotate() by find_skew(), if that is at least 0.1 degrees, or 0.25 for bits.
 Image deskew(const Image& image);
 
 struct LineOptions {

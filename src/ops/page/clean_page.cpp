@@ -37,8 +37,16 @@ std::optional<Resolution> plausible_resolution(const Image& image) {
   return plausible ? tag : std::nullopt;
 }
 
-double usual_dpi_for(double stroke) {
-  const auto distance = [&](double dpi) { return std::abs(std::log(dpi / (stroke * strokes_per_inch))); };
+// Strokes tell it roughly, and a sheet of just the size of A4 or Letter exactly.
+double usual_dpi_for(double stroke, const Shape& shape) {
+  const auto is_sheet = [&](double dpi, double narrow, double wide) {
+    return std::abs(std::min(shape.width, shape.height) / dpi - narrow) < 0.1 &&
+           std::abs(std::max(shape.width, shape.height) / dpi - wide) < 0.1;
+  };
+  const auto distance = [&](double dpi) {
+    const bool fits = is_sheet(dpi, 8.27, 11.69) || is_sheet(dpi, 8.5, 11);
+    return std::abs(std::log(dpi / (stroke * strokes_per_inch))) - (fits ? 0.7 : 0);
+  };
   return std::ranges::min({100.0, 150.0, 200.0, 300.0, 400.0, 600.0, 1200.0}, {}, distance);
 }
 
@@ -93,25 +101,29 @@ FlatPage flat_page(const Image& grey, bool was_bits) {
   return smoothing == 2 ? page : measure_flat(*page.paper, smoothing, stroke);
 }
 
-Image straightened(const Image& image, const PageFacts& facts, double background = 1) {
-  if (!facts.skew || !worth_rotating(*facts.skew)) return image;
-  return rotate(image, {.degrees = *facts.skew->degrees, .background = background});
+// A smaller tilt harms OCR less than resampling would, which leaves steps in the outline of bits.
+double turn_for(const Skew& skew, Sample type) {
+  const double degrees = skew.degrees.value_or(0);
+  return std::abs(degrees) < (type == Sample::bit ? 0.25 : 0.1) ? 0 : degrees;
 }
 
-Image automatic_ink(const FlatPage& page, const PageFacts& facts) {
-  const Image straight = straightened(page.image, facts, page.levels.paper / 255.0);
+Image straightened(const Image& image, double turn, double background = 1) {
+  return turn == 0 ? image : rotate(image, {.degrees = turn, .background = background});
+}
+
+Image automatic_ink(const FlatPage& page, double turn, double dpi) {
+  const Image straight = straightened(page.image, turn, page.levels.paper / 255.0);
   // Headlines and bars must not make a full stop look like a speck.
-  const double stroke = std::min(page.stroke, std::max(facts.resolution->x, 300.0) / strokes_per_inch * 2);
+  const double stroke = std::min(page.stroke, std::max(dpi, 300.0) / strokes_per_inch * 2);
   if (page.paper) return find_ink(straight, page.levels, page.survey.steepness, stroke);
-  return without_specks(straight.node() == page.image.node() ? page.survey.bits : survey(straight, {}).bits,
-                        stroke);
+  return without_specks(turn == 0 ? page.survey.bits : survey(straight, {}).bits, stroke);
 }
 
-Image whitened(const FlatPage& page, const PageFacts& facts) {
-  if (!page.paper) return straightened(page.image, facts);
+Image whitened(const FlatPage& page, double turn) {
+  if (!page.paper) return straightened(page.image, turn);
   const double darkest_paper =
       std::max(page.levels.paper - 2.5 * (page.levels.grain - 1) - 1, working_white / 2);
-  return straightened(page.paper->divide(255 * working_white / darkest_paper), facts);
+  return straightened(page.paper->divide(255 * working_white / darkest_paper), turn);
 }
 
 Image tesseract_ink(const Image& image, Binarization threshold, double dpi) {
@@ -150,18 +162,19 @@ CleanPage clean_page(const Image& image, const PageOptions& options) {
   if (automatic) grey = page::with_square_pixels(grey);
   const page::FlatPage flat = page::flat_page(grey, bits);
   facts.resolution_assumed = !grey.metadata().resolution;
-  const double assumed = flat.survey.stroke ? page::usual_dpi_for(flat.stroke) : 300;
+  const double assumed = flat.survey.stroke ? page::usual_dpi_for(flat.stroke, grey.shape()) : 300;
   facts.resolution = grey.metadata().resolution.value_or(Resolution{assumed, assumed});
   if (straighten) facts.skew = page::skew_of_bits(flat.survey.bits);
+  const double turn = page::turn_for(facts.skew.value_or(Skew{}), image.type());
 
   const auto ink = [&] {
-    const Image found = automatic ? page::automatic_ink(flat, facts)
-                                  : page::tesseract_ink(page::straightened(opaque, facts), options.threshold,
+    const Image found = automatic ? page::automatic_ink(flat, turn, facts.resolution->x)
+                                  : page::tesseract_ink(page::straightened(opaque, turn), options.threshold,
                                                         facts.resolution->x);
     return found.with_metadata({facts.resolution});
   };
   if (!options.keep_grey) return {options.remove_lines ? remove_lines(ink()) : ink(), facts};
-  Image kept = page::whitened(flat, facts);
+  Image kept = page::whitened(flat, turn);
   if (options.remove_lines) {
     const Image all = ink();
     const Image text = remove_lines(all);
@@ -181,7 +194,7 @@ Operation deskew_operation() {
 }
 
 Image deskew(const Image& image) {
-  return page::straightened(image, {.skew = find_skew(image)});
+  return page::straightened(image, page::turn_for(find_skew(image), image.type()));
 }
 
 }  // namespace pixkiln

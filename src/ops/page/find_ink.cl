@@ -75,7 +75,8 @@ KERNEL find_ink(int stage, INPUT(image), int2 size, int shift, float8 given, OUT
         const float16 darkness = levels.paper - CONVERT(float, pixels);
         if (stage == SURVEY) {
           const int16 places = 15 - LANE_NUMBERS;
-          weights += sqrt(squared) * CONVERT(float, (SPLAT(int, across) >> places & 1) + (SPLAT(int, down) >> places & 1));
+          weights += sqrt(squared) *
+                     CONVERT(float, (SPLAT(int, across) >> places & 1) + (SPLAT(int, down) >> places & 1));
         } else if (stage == WEIGH) {
           weights += steepness * steepness;
           weighted += steepness * steepness * darkness;
@@ -86,7 +87,7 @@ KERNEL find_ink(int stage, INPUT(image), int2 size, int shift, float8 given, OUT
           marked &= as_bits(darkness > EDGE_SHARE * edge);
           // Pale ink is as steep for its darkness as the rest, and what shows through is blurred.
           const float16 paleness = MAX(edge * (1 / levels.level), (float16)0.4f);
-          seeded = as_bits((darkness > levels.certain) | ((darkness > levels.noise) & (steepness > 1.1f)) |
+          seeded = as_bits((darkness > levels.certain) | ((darkness > levels.noise) & (steepness > 0.7f)) |
                            ((darkness > levels.crisp) & (steepness > paleness * paleness)));
         }
       }

@@ -19,7 +19,7 @@ std::array<float, 8> kernel_levels(const Levels& levels, double steepness) {
   const double crisp = 18.0 * levels.grain;
   const double faintest = std::max(3.0 * levels.grain, std::min(0.65 * levels.level, crisp));
   const double certain =
-      std::min({1.2 * levels.ink, 0.6 * levels.paper, std::max(2.2 * crisp, 0.5 * levels.level)});
+      std::min({1.1 * levels.ink, 0.6 * levels.paper, std::max(2.2 * crisp, 0.5 * levels.level)});
   const auto single = [](double value) { return static_cast<float>(value); };
   return {single(levels.paper),
           single(levels.level),

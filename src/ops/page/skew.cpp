@@ -110,8 +110,4 @@ Skew skew_of_bits(const Image& bits) {
   return {as_good_level ? 0 : degrees, confidence};
 }
 
-bool worth_rotating(const Skew& skew) {
-  return std::abs(skew.degrees.value_or(0)) >= 0.1;
-}
-
 }  // namespace pixkiln::page
