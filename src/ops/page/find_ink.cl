@@ -11,7 +11,7 @@ typedef struct {
 } Levels;
 
 // Of the local level: a stroke's true edge lies a little outside its steepest place.
-#define EDGE_SHARE 0.9f
+#define EDGE_SHARE 0.92f
 // Where there are next to no edges, this much weight leaves the page's level in charge.
 #define LEVEL_WEIGHT 0.004f
 

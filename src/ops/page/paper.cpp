@@ -18,6 +18,7 @@ namespace page {
 namespace {
 
 constexpr int cells_per_mark = 9;
+constexpr int coarse_shift = 4;
 
 enum class CellValue { mean, least };
 
@@ -47,7 +48,7 @@ Image near_paper(const Image& cells, int side) {
 // Under headlines, bars and pictures, of up to half the page.
 Image far_paper(const Image& near) {
   constexpr int least_side = 7;
-  const Image coarse = reduce_cells(near, 4, CellValue::least);
+  const Image coarse = reduce_cells(near, coarse_shift, CellValue::least);
   return close_safe(coarse, square_of(std::max(least_side, std::min(coarse.width(), coarse.height()) / 2)));
 }
 
@@ -114,6 +115,7 @@ Paper::Paper(Image page, int size, bool inverted)
       cells_(reduce_cells(page_, shift_, CellValue::mean, inverted)),
       near_(near_paper(cells_, size >> shift_)),
       far_(far_paper(near_)),
+      means_(reduce_cells(cells_, coarse_shift, CellValue::mean)),
       dimmest_(std::max(0.4F * static_cast<float>(Counts(Download(histogram(cells_))).quantile(0.9)), 1.0F)) {
 }
 
@@ -124,10 +126,10 @@ Image Paper::divide(double white, int smoothing) const {
                                                std::span<const graph::Surface> inputs) {
     graph::Surface target = graph::allocate(device, inputs[0].shape);
     launch_on_bands(device, "divide_paper", kernels::divide_paper, target.shape, shift,
-                    runtime::Arguments(inputs[0], inputs[1], inputs[2], settings, target));
+                    runtime::Arguments(inputs[0], inputs[1], inputs[2], inputs[3], settings, target));
     return target;
   };
-  return graph::make_image("flatten", page_.shape(), graph::Task(task), {page_, near_, far_});
+  return graph::make_image("flatten", page_.shape(), graph::Task(task), {page_, near_, far_, means_});
 }
 
 }  // namespace page

@@ -53,6 +53,7 @@ class Paper {
   Image cells_;
   Image near_;
   Image far_;
+  Image means_;
   float dimmest_;
 };
 
