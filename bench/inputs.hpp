@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "pixkiln/frame.hpp"
+#include "tests/reference/pictures.hpp"
 
 namespace pixkiln::bench {
 
@@ -22,6 +23,14 @@ inline std::array<std::uint8_t, 256> chain_table() {
 
 /// A4 at 600 dpi.
 constexpr Shape page_shape{4960, 7016};
+
+/// That page as bits, with rules for an opening to find.
+inline HostImage ruled_ink() {
+  const HostImage page = reference::page(page_shape, 1);
+  return reference::paint({page_shape.width, page_shape.height, 1, Sample::bit}, [&](int x, int y, int) {
+    return page.row(y)[x] < 128 || (y % 240 >= 236 && x % 900 < 700) ? 1 : 0;
+  });
+}
 
 constexpr FrameFormat uhd_frame{PixelFormat::nv12, 3840, 2160};
 constexpr ResizeOptions full_hd{1920, 1080, Filter::lanczos};

@@ -1,14 +1,13 @@
 // Times pixkiln on the CPU beside OpenCV and Leptonica, in one run and on the same cores.
 #include <fmt/core.h>
-#include <leptonica/allheaders.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/stitching/detail/blenders.hpp>
 
-#include "bench/cases.hpp"
-#include "bench/inputs.hpp"
+#include "bench/workloads.hpp"
 #include "tests/peers/mats.hpp"
+#include "tests/peers/pixes.hpp"
 #include "tests/reference/pictures.hpp"
 
 namespace pixkiln::bench {
@@ -41,17 +40,32 @@ double time_histogram() {
   return time_of([&] { cv::calcHist(page, {0}, cv::noArray(), counts, {256}, {0, 256}); });
 }
 
+double time_leptonica(const HostImage& pixels, Pix* (*work)(Pix*)) {
+  std::vector<test::OwnedPix> inputs;
+  while (inputs.size() * bytes_of(pixels.shape()) < rotated_bytes)
+    inputs.push_back(test::to_pix(pixels.view()));
+  return median_milliseconds(
+      [&](std::size_t call) { const test::OwnedPix result(work(inputs[call % inputs.size()].get())); },
+      [] {});
+}
+
 double time_threshold() {
-  const HostImage page = reference::page(page_shape, 1);
-  Pix* grey = pixCreate(page_shape.width, page_shape.height, 8);
-  std::copy_n(page.row(0), page.stride() * page_shape.height,
-              reinterpret_cast<std::uint8_t*>(pixGetData(grey)));
-  const double milliseconds = time_of([&] {
-    Pix* bits = pixThresholdToBinary(grey, 128);
-    pixDestroy(&bits);
-  });
-  pixDestroy(&grey);
-  return milliseconds;
+  return time_leptonica(reference::page(page_shape, 1),
+                        [](Pix* grey) { return pixThresholdToBinary(grey, 128); });
+}
+
+template <int Radius>
+double time_sauvola() {
+  return time_leptonica(reference::page(page_shape, 1),
+                        [](Pix* grey) { return test::sauvola_of(grey, Radius, 0.34F); });
+}
+
+double time_dilation() {
+  return time_leptonica(ruled_ink(), [](Pix* bits) { return pixDilateBrickDwa(nullptr, bits, 5, 5); });
+}
+
+double time_opening() {
+  return time_leptonica(ruled_ink(), [](Pix* bits) { return pixOpenCompBrickDwa(nullptr, bits, 150, 1); });
 }
 
 double time_blend() {
@@ -84,6 +98,10 @@ void compare(const std::vector<std::string>& names) {
       {"chain", {"OpenCV LUT", time_table}},
       {"histogram", {"OpenCV calcHist", time_histogram}},
       {"threshold", {"Leptonica", time_threshold}},
+      {"sauvola", {"Leptonica", time_sauvola<25>}},
+      {"sauvola99", {"Leptonica", time_sauvola<99>}},
+      {"dilate5", {"Leptonica DWA", time_dilation}},
+      {"open150", {"Leptonica composite DWA", time_opening}},
       {"blend", {"OpenCV", time_blend}}};
   const Context context({.device = "cpu"});
   fmt::print("{}\n{:<12}{:>10}{:>10}{:>8}  peer\n", context.device().name, "case", "ms", "peer ms", "ratio");

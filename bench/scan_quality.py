@@ -47,8 +47,10 @@ def as_running_text(text: str) -> str:
 
 
 def error_percent(page: Path, truth: str) -> float:
+    # A long s gives away Fraktur.
+    language = "frk" if "\u017f" in truth else "eng"
     read = subprocess.run(
-        ["tesseract", page, "-"],
+        ["tesseract", page, "-", "-l", language],
         capture_output=True,
         text=True,
         check=True,

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -43,8 +44,8 @@ def test_the_result_is_group_4_with_the_inputs_resolution(pixkiln):
 @pytest.mark.parametrize("kind", SAME_PAGE)
 def test_a_page_saved_another_way_gives_the_same_bits(pixkiln, shell, kind):
     shell(SAME_PAGE[kind])
-    pixkiln("scan page.png -o clean.pbm")
-    pixkiln("scan in -o out.pbm")
+    pixkiln("scan page.png --threshold otsu -o clean.pbm")
+    pixkiln("scan in --threshold otsu -o out.pbm")
     assert np.array_equal(pixels("out.pbm"), pixels("clean.pbm"))
 
 
@@ -89,11 +90,53 @@ def test_pages_keep_their_order_and_sizes(pixkiln, shell):
 def test_a_batch_into_a_folder_goes_on_past_a_bad_file(pixkiln):
     Path("bad.png").write_text("no")
     shutil.copy("page.png", "other.png")
-    assert "bad.png" in pixkiln("scan page.png bad.png other.png -o out/", 1).stderr
+    assert "bad.png" in pixkiln("scan page.png bad.png other.png -o out/ --report report", 1).stderr
     assert sorted(os.listdir("out")) == ["other.tif", "page.tif"]
+
+    shutil.copy("page.png", "bad.png")
+    Path("out/page.tif").write_text("done before")
+    pixkiln("scan page.png bad.png other.png -o out/ --report report --skip-existing")
+    assert Path("out/page.tif").read_text() == "done before"
+    lines = [json.loads(line) for line in Path("report").read_text().splitlines()]
+    assert [line["file"] for line in lines] == ["page.png", "bad.png", "other.png", "bad.png"]
+    assert ["error" in line for line in lines] == [False, True, False, False]
+
+
+def test_a_bad_file_stops_a_single_output_and_is_reported(pixkiln):
+    Path("scan.pdf").write_text("%PDF-1.4")
+    done = pixkiln("scan page.png scan.pdf -o out.pdf --report -", 1)
+    assert "pdfimages" in done.stderr
+    assert "pdfimages" in json.loads(done.stdout.splitlines()[1])["error"]
+    assert sorted(os.listdir()) == ["page.png", "scan.pdf"]
+
+
+def test_a_pdf_has_group_4_pages_at_their_true_size(pixkiln, shell):
+    shell("convert page.png -units PixelsPerInch -density 150 coarse.png")
+    pixkiln("scan page.png coarse.png -o out.PDF")
+    pixkiln("scan page.png -o out.pbm")
+    shell("qpdf --check out.PDF && pdfimages out.PDF image")
+    assert np.array_equal(pixels("image-000.pbm"), pixels("out.pbm"))
+    assert shell("pdfimages -list out.PDF").count(b"ccitt") == 2
+    sizes = shell("pdfinfo -l 2 out.PDF")
+    assert b"96.24 x 29.04 pts" in sizes
+    assert b"192.48 x 58.08 pts" in sizes
+
+    for output in ("grey.pdf", "grey.pgm"):
+        pixkiln(f"scan page.png --keep-grey -o {output}")
+    shell("qpdf --check grey.pdf && pdfimages -png grey.pdf grey")
+    assert np.array_equal(pixels("grey-000.png"), pixels("grey.pgm"))
+
+
+def test_names_in_any_script_work_for_input_output_and_report(pixkiln):
+    name = 'скан 页 é "1"'
+    shutil.copy("page.png", f"{name}.png")
+    done = pixkiln(f"scan '{name}.png' -o '{name}/' --report -")
+    assert json.loads(done.stdout)["file"] == f"{name}.png"
+    assert os.listdir(name) == [f"{name}.tif"]
 
 
 def test_a_batch_that_would_lose_a_file_is_refused(pixkiln, shell):
     shell("convert page.png page.tif")
     assert "would both become" in pixkiln("scan page.png page.tif -o out/", 2).stderr
     assert "would be replaced" in pixkiln("scan page.tif -o .", 2).stderr
+    assert "would replace" in pixkiln("scan page.tif -o out.tif --report page.png", 2).stderr

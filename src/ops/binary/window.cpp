@@ -73,9 +73,15 @@ void launch_bits(runtime::Device& device, const Surface& image, const Window& wi
   const std::uint32_t outside = window.on_zeros ? flip : 0;
   runtime::Program program = graph::start_program(device, "brick_bits", spans);
   program.define("WIDE", is_wide(pass) ? 1 : 0).add(kernels::words).add(kernels::brick_bits);
-  device.launch(program, graph::span_grid(device, spans, in_words(target.shape)),
-                runtime::Arguments(image, graph::size_of(image.shape), pass.origin, pass.reach, pass.step,
-                                   flip, outside, pass.result_size, target));
+  const runtime::Grid grid = graph::span_grid(device, spans, in_words(target.shape));
+  runtime::Arguments arguments(image, graph::size_of(image.shape), pass.origin, pass.reach, pass.step, flip,
+                               outside, pass.result_size, target);
+  if (spans.on_cpu()) {
+    const int pixels = std::max(image.shape.width - pass.origin[0], target.shape.width + pass.reach[0]);
+    const int pitch = round_up(pixels / 32, widest_span) + 4 * widest_span;
+    arguments.add(device.allocate(grid.groups * pitch * sizeof(std::uint32_t)), pitch);
+  }
+  device.launch(program, grid, arguments);
 }
 
 void launch_grey(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,

@@ -6,7 +6,7 @@
 namespace pixkiln::binary {
 
 struct Window {
-  /// Of the top left, from the pixel that it is for.
+  /// Of the top left, from the pixel that it is for. Not positive.
   graph::Int2 origin;
   graph::Int2 size;
   bool greatest = true;

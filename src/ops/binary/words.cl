@@ -4,13 +4,6 @@ INLINE int words_in(int pixels) {
   return (pixels + 31) >> 5;
 }
 
-// In each word from `word` on, the pixels of the row that lie before `end`.
-INLINE VEC(uint) pixels_before(int end, int word) {
-  const VEC(int) count = end - (word + LANE_NUMBERS) * 32;
-  const VEC(uint) some = ~(SPLAT(uint, ~0u) >> CONVERT(uint, MAX(count, SPLAT(int, 0))));
-  return count >= 32 ? SPLAT(uint, ~0u) : some;
-}
-
 // Rows of bits end with their last word, and have 0 past the width.
 INLINE void store_words(global uchar* row, int word, int width, VEC(uint) bits) {
   global uint* to = (global uint*)row + word;
@@ -18,6 +11,8 @@ INLINE void store_words(global uchar* row, int word, int width, VEC(uint) bits) 
     STORE(uint, to, bits);
     return;
   }
-  bits &= pixels_before(width, word);
-  UNROLL for (int i = 0; i < LANES; ++i) if (word + i < words_in(width)) to[i] = LANE(uint, bits, i);
+  const int last = words_in(width) - 1 - word;
+  const uint last_pixels = ~0u << (-width & 31);
+  UNROLL for (int i = 0; i < LANES; ++i) if (i <= last) to[i] =
+      LANE(uint, bits, i) & (i == last ? last_pixels : ~0u);
 }

@@ -168,9 +168,10 @@ CleanPage clean_page(const Image& image, const PageOptions& options) {
   const double turn = page::turn_for(facts.skew.value_or(Skew{}), image.type());
 
   const auto ink = [&] {
-    const Image found = automatic ? page::automatic_ink(flat, turn, facts.resolution->x)
-                                  : page::tesseract_ink(page::straightened(opaque, turn), options.threshold,
-                                                        facts.resolution->x);
+    const Image found =
+        automatic
+            ? page::automatic_ink(flat, turn, facts.resolution->x)
+            : page::straightened(page::tesseract_ink(opaque, options.threshold, facts.resolution->x), turn);
     return found.with_metadata({facts.resolution});
   };
   if (!options.keep_grey) return {options.remove_lines ? remove_lines(ink()) : ink(), facts};

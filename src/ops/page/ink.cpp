@@ -26,7 +26,7 @@ std::array<float, 8> kernel_levels(const Levels& levels, double steepness) {
           single(std::min<double>(faintest, levels.paper)),
           single(levels.noise),
           single(std::max<double>(certain, levels.noise)),
-          single(crisp),
+          single(std::max<double>(crisp, levels.noise)),
           single(steepness)};
 }
 
@@ -63,6 +63,9 @@ Levels find_levels(const Image& flat) {
   levels.level = std::max(otsu < 0 ? 0 : levels.paper - otsu - 1, levels.noise);
   const int palest = levels.paper - levels.level - 1;
   levels.ink = levels.paper - counts.mean(palest);
+  // A few pixels just past the noise are more of it.
+  if (levels.ink < 1.35 * levels.noise && counts.between(0, palest) < 2e-4 * counts.between(0, 255))
+    levels.level = levels.noise = levels.paper;
   levels.level = std::min(std::max(levels.level, static_cast<int>(levels.ink / 2)), levels.paper);
   return levels;
 }
@@ -97,7 +100,8 @@ Image without_specks(const Image& bits, double stroke) {
 
 Image find_ink(const Image& flat, const Levels& levels, double steepness, double stroke) {
   const runtime::DevicePtr& device = flat.node()->device;
-  const int shift = cell_shift(0.8 * stroke);
+  // The edges of a crisp page are one pixel wide, so it takes more of them to tell their level.
+  const int shift = cell_shift((levels.grain == 1 ? 2.7 : 0.8) * stroke);
   const graph::Surface weights = graph::allocate(
       *device, with_samples(cells_of(flat.shape(), shift), 2, Sample::f32), graph::Packing::planar);
   const graph::Surface marks = allocate_bits(*device, flat.shape());

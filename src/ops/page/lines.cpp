@@ -55,9 +55,11 @@ Image tesseract_mask(const std::string& operation, const Image& image, const Lin
 Image crossing_strokes(const Image& rules, const Image& rest, const RuleSizes& sizes, bool upright) {
   const Image touching = combine(rest, Logic::both, dilate(rules, along_rule(upright, 1, 5)));
   const Image in_fringe = combine(dilate(touching, along_rule(upright, 1, 3)), Logic::only_first, rules);
-  // Widened, so that a slanted stroke meets itself.
-  const Image bridges =
-      close_safe(dilate(touching, along_rule(upright, 3)), along_rule(upright, 1, sizes.thickness + 2));
+  // A slanted stroke meets itself only when widened, and is then cut back to where its two ends lie.
+  const Brick slant = along_rule(upright, sizes.thickness / 2);
+  const Image met = close_safe(dilate(touching, slant), along_rule(upright, 1, sizes.thickness + 2));
+  const Image bridges = combine(
+      met, Logic::both, close_safe(dilate(touching, along_rule(upright, 1, 2 * sizes.thickness)), slant));
   return combine(in_fringe, Logic::either, bridges);
 }
 

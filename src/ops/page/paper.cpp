@@ -104,8 +104,9 @@ bool has_light_ink(const Image& page, int size) {
   const Download brightened(histogram(dilate(cells, brick)));
   const Download darkened(histogram(erode(cells, brick)));
   const Counts counts(plain);
-  const double odds = counts.quantile(0.5) < 128 ? 1.02 : 1.5;
-  return Counts(brightened).mean() - counts.mean() > odds * (counts.mean() - Counts(darkened).mean());
+  const double by_light = Counts(brightened).mean() - counts.mean();
+  const double by_dark = counts.mean() - Counts(darkened).mean();
+  return counts.quantile(0.5) < 128 ? by_light >= 1.02 * by_dark : by_light > 1.5 * by_dark;
 }
 
 Paper::Paper(Image page, int size, bool inverted)

@@ -87,7 +87,7 @@ Skew skew_of_bits(const Image& bits) {
   constexpr double least_confidence = 2;
   constexpr double sweep_step = 0.4;
   const Image page = graph::in_whole_words(bits);
-  const int strip = page.width() < 600 ? 8 : page.width() < 2000 ? 16 : 32;
+  const int strip = page.width() < 1400 ? 8 : page.width() < 3600 ? 16 : 32;
   const int coarse_rows = std::clamp(page.width() / 700, 1, 512);
 
   std::vector<double> sweep =

@@ -77,7 +77,7 @@ void start_sauvola(runtime::Device& device, const graph::Surface& image, const g
   const int units = device.choice().device.compute_units;
   const int items = std::min(device.limits().group_size, long_sums ? 64 : 128);
   const int most_spans = items - side / widest_span - 1;
-  if (!sink.spans().on_cpu() && most_spans >= items / 4 && radius <= width) {
+  if (!sink.spans().on_cpu() && most_spans >= items / 4 && radius < std::min(width, height)) {
     // A tile's first rows cost a window's height, so there are just enough tiles to keep the device busy.
     constexpr int tiles_per_unit = 4;
     const int across = divide_up(width, most_spans * widest_span);

@@ -9,12 +9,6 @@ typedef struct {
   global const ushort* least_variances;
 } Rule;
 
-INLINE int mirrored(int i, int n) {
-  if (i >= 0 && i < n) return i;
-  i = (i < 0 ? -1 - i : i) % (2 * n);
-  return i < n ? i : 2 * n - 1 - i;
-}
-
 // The test is `value + 1 - mean (1 - k) <= mean k sqrt(variance) / 128`. Squared and in floats it settles
 // nearly every pixel, and the table has Leptonica's roundings for those that are close.
 INLINE VEC(uchar) is_ink(Rule rule, VEC(uchar) values, VEC(SUM) sums, VEC(SUM) squares) {

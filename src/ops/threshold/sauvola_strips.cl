@@ -1,6 +1,12 @@
 // A work-item walks down a strip and keeps each column's sums over the window's rows. Running totals of those
 // along the row give any window as a difference, in which their overflow cancels.
 
+INLINE int mirrored(int i, int n) {
+  if (i >= 0 && i < n) return i;
+  i = (i < 0 ? -1 - i : i) % (2 * n);
+  return i < n ? i : 2 * n - 1 - i;
+}
+
 INLINE VEC(SUM) running_totals(VEC(SUM) v) {
   const SUM o = 0;
   v += (VEC(SUM))(o, v.s012, o, v.s456, o, v.s89a, o, v.scde);

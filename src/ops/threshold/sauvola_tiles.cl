@@ -2,15 +2,38 @@
 // its pixels' windows start, and finds those where they end in local memory. The last few only supply
 // columns.
 
+// No window reaches further than one reflection.
+INLINE int folded(int i, int n) {
+  const int positive = MAX(i, -1 - i);
+  return MAX(MIN(positive, 2 * n - 1 - positive), 0);
+}
+
+INLINE bool is_inside(int x, int width) {
+  return x >= 0 && x + LANES <= width;
+}
+
 INLINE uchar16 load_mirrored(INPUT(image), int2 size, int x, int y) {
-  global const uchar* row = ROW(image, mirrored(y, size.y));
-  if (x >= 0 && x + LANES <= size.x) return LOAD_NEAR(uchar, row + x);
+  global const uchar* row = ROW(image, folded(y, size.y));
+  if (is_inside(x, size.x)) return LOAD_NEAR(uchar, row + x);
   uchar16 values;
-  UNROLL for (int i = 0; i < LANES; ++i) {
-    const int folded = MAX(x + i, -1 - x - i);
-    LANE(uchar, values, i) = row[MAX(MIN(folded, 2 * size.x - 1 - folded), 0)];
-  }
+  UNROLL for (int i = 0; i < LANES; ++i) LANE(uchar, values, i) = row[folded(x + i, size.x)];
   return values;
+}
+
+// Over `count` rows. Mirrored columns are sorted out afterwards, so that no branch keeps loads from overlapping.
+INLINE void sum_columns(INPUT(image), int2 size, int x, int top, int count, uint16* sums, uint16* squares) {
+  const int first = MAX(MIN(MAX(x, -LANES - x), MIN(size.x, 2 * size.x - x) - LANES), 0);
+  *sums = *squares = 0;
+  _Pragma("unroll 8") for (int y = top; y < top + count; ++y) {
+    const uint16 values = convert_uint16(LOAD_NEAR(uchar, ROW(image, folded(y, size.y)) + first));
+    *sums += values;
+    *squares += values * values;
+  }
+  if (is_inside(x, size.x)) return;
+  uint16 places;
+  UNROLL for (int i = 0; i < LANES; ++i) LANE(uint, places, i) = folded(x + i, size.x) - first;
+  *sums = shuffle(*sums, places);
+  *squares = shuffle(*squares, places);
 }
 
 typedef JOIN(SUM, 2) Sums;
@@ -32,11 +55,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void sauvola_tiles(
 
   uint16 sums = 0;
   uint16 squares = 0;
-  _Pragma("unroll 4") for (int y = top - radius - 1; y < top + radius; ++y) {
-    const uint16 values = convert_uint16(COLUMNS_AT(y));
-    sums += values;
-    squares += values * values;
-  }
+  if (supplies) sum_columns(PASS(image), size, x - radius, top - radius - 1, side, &sums, &squares);
   uchar16 entering = COLUMNS_AT(top + radius);
   uchar16 leaving = COLUMNS_AT(top - radius - 1);
   for (int y = top; y < MIN(top + tile.y, size.y); ++y) {
