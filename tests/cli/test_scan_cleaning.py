@@ -93,7 +93,9 @@ def test_grain_stays_paper_and_the_assumed_resolution_is_named(scan):
 
 @pytest.mark.parametrize("options", ["", "--keep-grey", "--threshold Sauvola --deskew"])
 def test_a_shaded_blurred_noisy_tilted_page_is_read(scan, read, options):
-    report = scan(f"-background white -rotate 7 -gravity center -extent 801x401 {SHADED} -blur 0x0.8 {NOISY}", options)
+    report = scan(
+        f"-background white -rotate 7 -gravity center -extent 801x401 {SHADED} -blur 0x0.8 {NOISY}", options
+    )
     assert report["skew"] == pytest.approx(-7, abs=0.1)
     assert Image.open("out.tif").size == (801, 401)
     assert Image.open("out.tif").mode == ("L" if options == "--keep-grey" else "1")

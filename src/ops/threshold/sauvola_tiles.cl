@@ -20,7 +20,8 @@ INLINE uchar16 load_mirrored(INPUT(image), int2 size, int x, int y) {
   return values;
 }
 
-// Over `count` rows. Mirrored columns are sorted out afterwards, so that no branch keeps loads from overlapping.
+// Over `count` rows. Mirrored columns are sorted out afterwards, so that no branch keeps loads from
+// overlapping.
 INLINE void sum_columns(INPUT(image), int2 size, int x, int top, int count, uint16* sums, uint16* squares) {
   const int first = MAX(MIN(MAX(x, -LANES - x), MIN(size.x, 2 * size.x - x) - LANES), 0);
   *sums = *squares = 0;
@@ -67,7 +68,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void sauvola_tiles(
     entering = COLUMNS_AT(y + radius + 1);
     leaving = COLUMNS_AT(y - radius);
     uchar16 values = 0;
-    if (decides) values = LOAD_PIXELS(uchar, ROW(image, y) + x);
+    if (decides) values = LOAD_NEAR(uchar, ROW(image, y) + x);
 
     Sums own[LANES + 1];
     own[0] = 0;
