@@ -12,6 +12,13 @@ def pixels(name):
     return np.asarray(Image.open(name)).astype(int)
 
 
+def ellipse(grey, radii, place_and_name):
+    return (
+        f"convert -size 200x150 xc:none +antialias -fill gray{grey} -draw 'ellipse 100,75 {radii} 0,360' "
+        f"-depth 8 {LAYER} -repage {place_and_name}"
+    )
+
+
 def position(name):
     return [round(float(Image.open(name).tag_v2[tag]) * 150) for tag in (286, 287)]
 
@@ -39,10 +46,7 @@ def test_layers_cut_from_one_photo_give_it_back(pixkiln, shell):
 
 def test_black_outside_the_mask_does_not_bleed_in(pixkiln, shell):
     for x in (0, 120):
-        shell(
-            f"convert -size 200x150 xc:none +antialias -fill gray70 -draw 'ellipse 100,75 95,70 0,360' "
-            f"-depth 8 {LAYER} -repage +{x}+0 {x}.tif"
-        )
+        shell(ellipse(70, "95,70", f"+{x}+0 {x}.tif"))
     shell("tiffcp 0.tif 120.tif both.tif")
     pixkiln("blend both.tif -o out.png")
     out = np.asarray(Image.open("out.png"))
@@ -159,10 +163,7 @@ def test_saved_masks_come_back_and_can_be_edited(pixkiln):
 
 def test_enblends_masks_are_followed(pixkiln, shell):
     for x in (0, 120):
-        shell(
-            f"convert -size 200x150 xc:none +antialias -fill gray{50 + x // 9} "
-            f"-draw 'ellipse 100,75 90,60 0,360' -depth 8 {LAYER} -repage +{x + 30}+9 {x}.tif"
-        )
+        shell(ellipse(50 + x // 9, "90,60", f"+{x + 30}+9 {x}.tif"))
     shell("enblend --save-masks --fine-mask -o theirs.tif 0.tif 120.tif")
     pixkiln("blend --load-masks --save-masks=ours.png -o out.tif 0.tif 120.tif")
     theirs, (x, y) = pixels("mask-1.tif"), position("mask-1.tif")
