@@ -169,8 +169,8 @@ struct FrameConversion {
 
 /// The format that convert() gives. Its aspect keeps the displayed shape.
 FrameFormat converted(const FrameFormat& format, const FrameConversion& to);
-/// Within 1 of zimg, and equal to it if depth, range and matrix stay. Interlaced frames are scaled field by
-/// field. Primaries and transfer are not converted.
+/// Within 1 of zimg (2 if 16 bits are also enlarged), and equal to it if depth, range and matrix stay.
+/// Interlaced frames are scaled field by field. Primaries and transfer are not converted.
 Frame convert(const Frame& frame, const FrameConversion& to);
 Frame convert(const Frame& frame, PixelFormat to);
 Frame resize(const Frame& frame, const ResizeOptions& options);

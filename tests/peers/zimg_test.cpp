@@ -171,8 +171,11 @@ TEST_P(Zimg, ConversionsAreWithinOne) {
       if (round % 2 == 0) size = {16 * pick(1, 2), 4 * pick(4, 7), size.filter};
       if (round % 4 == 0 && format_pairs().size() > 2)
         size = {2 * pick(8, 120), 4 * pick(4, 40), size.filter};
+      // A last bit that rounds the other way before an enlargement can grow in it.
+      const bool deep_and_larger =
+          layout_of(after).depth == 16 && (size.width > from.width || size.height > from.height);
       expect_like_zimg(from, {after, size, round % 3 == 0 ? matrix() : from.matrix, range(), siting()},
-                       before, 1, context());
+                       before, deep_and_larger ? 2 : 1, context());
     }
   }
 }

@@ -92,11 +92,14 @@ INLINE Surroundings look_around(const Fields* in, int x, int y, int up, int down
 // More motion is allowed where the temporal mean would make a comb. The sums are those two rows away.
 INLINE Values widened_motion(const Surroundings* around, Values sum_above, Values sum_below) {
   const Values mean = around->temporal_sum >> 1;
-  const Values upper = (sum_above >> 1) - around->above;
-  const Values lower = (sum_below >> 1) - around->below;
-  const Values peak = lesser(mean - greater(around->above, around->below), greater(upper, lower));
-  const Values dip = greater(mean - lesser(around->above, around->below), lesser(upper, lower));
-  return greater(around->motion, greater(peak, -dip));
+  const Values upper = sum_above >> 1;
+  const Values lower = sum_below >> 1;
+  const Values peak = lesser(mean - greater(around->above, around->below),
+                             greater(upper - around->above, lower - around->below));
+  // Not as a negated maximum, which NVIDIA's driver 580 compiles wrongly for an H100.
+  const Values dip = lesser(lesser(around->above, around->below) - mean,
+                            greater(around->above - upper, around->below - lower));
+  return greater(around->motion, greater(peak, dip));
 }
 
 INLINE Values near_temporal_mean(Values guess, const Surroundings* around, Values motion) {

@@ -45,7 +45,10 @@ resample::Axis axis_between(const Lattice& from, const Lattice& to, bool fields)
 }
 
 Coding coding_to_scale_in(const Coding& from, const Coding& to, bool enlarges) {
-  if (from.depth == 8 && to.depth == 8) return from == to ? from : Coding{16, false, from.chroma};
+  if (from.depth == 8 && to.depth == 8) {
+    if (from == to) return from;
+    return from.full_range ? Coding{} : Coding{16, false, from.chroma};
+  }
   if (from.depth == 8 || to.depth == 8) return from.depth == 8 ? to : from;
   return enlarges ? to : from;
 }
@@ -79,7 +82,7 @@ bool needs_matrix(const FrameFormat& from, const FrameFormat& to) {
   if (family_of(from) == ColourFamily::grey) return false;
   if (family_of(from) == ColourFamily::rgb || family_of(to) == ColourFamily::rgb)
     return family_of(from) != family_of(to);
-  return matrix_of(from) != matrix_of(to);
+  return family_of(to) == ColourFamily::yuv && matrix_of(from) != matrix_of(to);
 }
 
 Channels from_grey(const Image& grey, const FrameFormat& to) {
@@ -169,7 +172,8 @@ FrameFormat converted(const FrameFormat& format, const FrameConversion& to) {
   }
   if (after == ColourFamily::rgb) {
     result.matrix = ColourMatrix::unspecified;
-  } else if (to.matrix != ColourMatrix::unspecified) {
+  } else if (to.matrix != ColourMatrix::unspecified &&
+             (after == ColourFamily::yuv || before == ColourFamily::rgb)) {
     result.matrix = to.matrix;
   } else if (before == ColourFamily::rgb) {
     result.matrix = usual_matrix(result);

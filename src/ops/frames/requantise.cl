@@ -5,7 +5,7 @@ INLINE void STEP(VEC(OUT) * out, const VEC(IN0) * in,
 #endif
                  float scale, float offset, float highest) {
   FOR_EACH_CHANNEL (c, OUT_CHANNELS) {
-    VEC(float) value = CONVERT(float, in[c]) * scale + offset;
+    VEC(float) value = FMA(CONVERT(float, in[c]), scale, offset);
 #if DITHERED
     value += pattern[0];
 #endif

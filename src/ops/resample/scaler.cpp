@@ -29,7 +29,9 @@ runtime::Program start_program(const runtime::Device& device, const Plan& plan, 
 void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& image, int highest,
                   const Sink& sink) {
   const auto [capacity, tile] = *plan.tiling;
-  const int run = std::min(capacity[1], image.shape.channels <= 2 ? 8 / image.shape.channels : 2);
+  // The more rows share a horizontal weight, the fewer are loaded; the sums must still fit registers.
+  const int sums = plan.horizontal_first ? 8 : 16;
+  const int run = std::min(capacity[1], sums / (image.shape.channels <= 2 ? image.shape.channels : 4));
   runtime::Program program = start_program(device, plan, image.shape, sink);
   program.define("TILE_WIDTH", capacity[0])
       .define("TILE_HEIGHT", capacity[1])
