@@ -64,6 +64,17 @@ void copy_descriptions(const AVDictionary* from, AVDictionary** to) {
   }
 }
 
+// False for sound that an edit list cuts: Matroska would play it. A decoder needs a little to start on.
+bool suit_matroska(AVPacket& packet, const AVStream& stream) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  if (packet.pts == AV_NOPTS_VALUE) return true;
+  // FFmpeg 5 takes Opus's delay off when it reads, and does not add it when it writes.
+  if (LIBAVFORMAT_VERSION_MAJOR < 60 && codec.codec_id == AV_CODEC_ID_OPUS)
+    packet.pts += av_rescale_q(codec.initial_padding, {1, 48000}, stream.time_base);
+  return (packet.flags & AV_PKT_FLAG_DISCARD) == 0 ||
+         av_compare_ts(packet.pts, stream.time_base, -1, {1, 10}) >= 0;
+}
+
 }  // namespace
 
 Owned<AVFormatContext> new_output(const std::string& muxer) {
@@ -78,7 +89,7 @@ Owned<AVFormatContext> new_output(const std::string& muxer) {
 CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice left_out)
     : left_out_(std::move(left_out)),
       routes_(input.format().nb_streams, Route{}),
-      step_((output.oformat->flags & AVFMT_TS_NONSTRICT) != 0 ? 0 : 1) {
+      matroska_(av_match_name(output.oformat->name, "matroska,webm") != 0) {
   AVStream& video = *output.streams[0];
   video.disposition = input.video().disposition;
   copy_descriptions(input.video().metadata, &video.metadata);
@@ -109,10 +120,12 @@ bool CopiedStreams::adapt(AVPacket& packet) {
   av_packet_rescale_ts(&packet, route->time_base, route->to->time_base);
   packet.stream_index = route->to->index;
   packet.pos = -1;
+  if (matroska_ && !suit_matroska(packet, *route->to)) return false;
   // Muxers refuse a time that is missing or goes back.
   std::int64_t time = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
   if (time == AV_NOPTS_VALUE) time = route->last_time ? *route->last_time + packet.duration : 0;
-  if (route->last_time && time < *route->last_time + step_) time = *route->last_time + step_;
+  const int step = matroska_ ? 0 : 1;
+  if (route->last_time && time < *route->last_time + step) time = *route->last_time + step;
   route->last_time = packet.pts = packet.dts = time;
   return true;
 }

@@ -27,8 +27,7 @@ class CopiedStreams {
 
   io::Notice left_out_;
   std::vector<std::optional<Route>> routes_;
-  /// The least time from one packet of a stream to the next.
-  int step_;
+  bool matroska_;
 };
 
 }  // namespace pixkiln::containers

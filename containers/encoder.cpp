@@ -63,7 +63,7 @@ Encoder::Encoder(std::string output_name, const AVOutputFormat& container, const
       throw ArgumentError(fmt::format("{} cannot take {}={}: {}", codec_.name, key, value, cause_of(status)));
   }
   const std::optional<PixelFormat> wanted = options.picture.output.pixels;
-  if (!wanted || takes(*wanted)) return;
+  if (!wanted || layout_for(*wanted)) return;
   std::vector<std::string_view> names;
   for (std::size_t i = 0; i < frame_layouts.size(); ++i) {
     if (takes(static_cast<PixelFormat>(i))) names.push_back(frame_layouts.at(i).name);
@@ -73,22 +73,36 @@ Encoder::Encoder(std::string output_name, const AVOutputFormat& container, const
 }
 
 bool Encoder::takes(PixelFormat format) const {
+  return takes(to_ffmpeg(format));
+}
+
+bool Encoder::takes(AVPixelFormat format) const {
   const AVPixelFormat* each = codec_.pix_fmts;
-  while (each != nullptr && *each != AV_PIX_FMT_NONE && *each != to_ffmpeg(format)) ++each;
+  while (each != nullptr && *each != AV_PIX_FMT_NONE && *each != format) ++each;
   return each == nullptr || *each != AV_PIX_FMT_NONE;
+}
+
+std::optional<PixelFormat> Encoder::layout_for(PixelFormat samples) const {
+  if (takes(samples)) return samples;
+  for (std::size_t i = 0; i < frame_layouts.size(); ++i) {
+    const auto format = static_cast<PixelFormat>(i);
+    if (planar_twin(format) == planar_twin(samples) && takes(format)) return format;
+  }
+  return std::nullopt;
 }
 
 PixelFormat Encoder::nearest_format(const FrameFormat& frames) const {
   const bool for_players = codec_.id == AV_CODEC_ID_H264 || codec_.id == AV_CODEC_ID_HEVC;
   PixelFormat ideal = planar_twin(frames.pixels);
-  // Few players show RGB in these, and they cannot crop within a chroma sample.
+  // Few players show RGB or what 4:1:1 would become in these, and they cannot crop within a chroma sample.
   if (for_players && layout_of(ideal).family == ColourFamily::rgb && takes(PixelFormat::yuv420p))
     ideal = find_planar(ColourFamily::yuv, layout_of(ideal).depth, 2, 2).value_or(ideal);
+  if (for_players && layout_of(ideal).across == 4) ideal = PixelFormat::yuv420p;
   const FrameLayout& layout = layout_of(ideal);
   const int rows = layout.down * (is_interlaced(frames) ? 2 : 1);
   if (for_players && (frames.width % layout.across != 0 || frames.height % rows != 0))
     ideal = full_chroma(ideal);
-  if (takes(ideal)) return ideal;
+  if (const auto same = layout_for(ideal)) return *same;
 
   std::vector<AVPixelFormat> offered;
   for (std::size_t i = 0; i < frame_layouts.size(); ++i) {
@@ -103,6 +117,8 @@ PixelFormat Encoder::nearest_format(const FrameFormat& frames) const {
 
 void Encoder::open(const VideoFormat& format, const PassedTags& tags) {
   describe_frames(format.frame, *context_);
+  // Our alpha is opaque, and not worth a plane.
+  if (context_->pix_fmt == AV_PIX_FMT_BGRA && takes(AV_PIX_FMT_BGR0)) context_->pix_fmt = AV_PIX_FMT_BGR0;
   context_->color_primaries = tags.primaries;
   context_->color_trc = tags.transfer;
   // MPEG-4 has 16 bits for it.

@@ -21,6 +21,8 @@ class Encoder {
   /// Throws ArgumentError for a codec, option or format that does not exist or does not fit.
   Encoder(std::string output_name, const AVOutputFormat& container, const VideoOptions& options);
 
+  /// The same samples, laid out as the encoder takes them.
+  [[nodiscard]] std::optional<PixelFormat> layout_for(PixelFormat samples) const;
   [[nodiscard]] PixelFormat nearest_format(const FrameFormat& frames) const;
   void open(const VideoFormat& format, const PassedTags& tags);
   [[nodiscard]] const AVCodecContext& context() const { return *context_; }
@@ -32,6 +34,7 @@ class Encoder {
 
  private:
   [[nodiscard]] bool takes(PixelFormat format) const;
+  [[nodiscard]] bool takes(AVPixelFormat format) const;
   void send(const AVFrame* frame, const PacketSink& sink);
   [[nodiscard]] Ticks ticks_of(std::int64_t number) const;
 

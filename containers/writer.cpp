@@ -48,7 +48,8 @@ class Writer : public io::VideoWriter {
 
   [[nodiscard]] PixelFormat choose_format(const FrameFormat& frames,
                                           std::optional<PixelFormat> wanted) const override {
-    const PixelFormat chosen = wanted ? *wanted : encoder_.nearest_format(frames);
+    const PixelFormat chosen =
+        wanted ? encoder_.layout_for(*wanted).value() : encoder_.nearest_format(frames);
     if (!wanted && planar_twin(chosen) != planar_twin(frames.pixels)) {
       warn(fmt::format("{}x{} {} is written as {} to suit the codec; --format chooses another", frames.width,
                        frames.height, layout_of(frames.pixels).name, layout_of(chosen).name));

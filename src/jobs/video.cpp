@@ -75,7 +75,7 @@ class FrameFeed {
 
 // The bars that all frames have, rounded down to what can be cropped.
 Margins common_bars(FrameFeed& feed, const PictureOptions& picture, Tracker& tracker,
-                    const JobControl& control) {
+                    const std::function<void()>& count_frame) {
   VideoPipeline upright(feed.format(),
                         {.deinterlace = Deinterlace::off, .output = {.pixels = PixelFormat::gray}});
   const FrameLayout& layout = layout_of(feed.format().frame.pixels);
@@ -84,12 +84,12 @@ Margins common_bars(FrameFeed& feed, const PictureOptions& picture, Tracker& tra
   const int down = std::max(layout.down * (keeps_fields ? 2 : 1), 2);
 
   std::optional<Margins> common;
-  for (std::int64_t done = 1; common != Margins{}; ++done) {
+  while (common != Margins{}) {
     const FrameFeed::Staged staged = tracker.timed(Tracker::decode, [&] { return feed.next(); });
     if (staged.staging == nullptr) break;
     const std::optional<Margins> bars =
         tracker.timed(Tracker::device, [&] { return find_bars(upright.push(staged.upload()).at(0).frame); });
-    if (control.progress) control.progress(done, feed.reader().header().expected_frames);
+    count_frame();
     if (!bars) continue;
     const Margins most = common.value_or(*bars);
     common = Margins{round_down(std::min(most.top, bars->top), down),
@@ -182,7 +182,13 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
 
 JobReport video(const std::filesystem::path& input, const std::filesystem::path& output,
                 const VideoOptions& options, const Context& context, const JobControl& control) {
-  Tracker tracker(control);
+  // Frames that were read to find bars count as progress too.
+  std::int64_t surveyed = 0;
+  JobControl counting = control;
+  counting.progress = [&](std::int64_t done, std::int64_t total) {
+    if (control.progress) control.progress(surveyed + done, total > 0 ? surveyed + total : 0);
+  };
+  Tracker tracker(counting);
   const io::Notice notice = [&](const std::string& message) { tracker.notice(message); };
   // In this order, since each uses the one before until it is destroyed.
   std::unique_ptr<io::ByteSource> source;
@@ -194,7 +200,9 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
   if (options.auto_crop) {
     FrameFeed survey(*source, options, context, [](const std::string&) {});
     survey.reader().drop_extras();
-    picture.crop = common_bars(survey, picture, tracker, control);
+    picture.crop = common_bars(survey, picture, tracker, [&] {
+      if (control.progress) control.progress(++surveyed, 2 * survey.reader().header().expected_frames);
+    });
     const auto [top, bottom, left, right] = picture.crop;
     notice(picture.crop == Margins{}
                ? "there are no black bars to crop"

@@ -53,6 +53,17 @@ def test_what_an_output_cannot_hold_is_named(pixkiln):
 
 
 @pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
+@pytest.mark.parametrize(("source", "codec"), [("in.mkv", "libopus"), ("in.mp4", "aac"), ("in.ts", "ac3")])
+def test_late_video_stays_in_step_with_its_sound(pixkiln, source, codec, output):
+    def lag(path):
+        return times_of(path)[0] - times_of(path, "a")[0]
+
+    ffmpeg(f"-itsoffset 0.2 -f lavfi -i {CLIP} -f lavfi -i sine=d=0.6 -fps_mode vfr -c:a {codec} {source}")
+    pixkiln(f"video {source} -o {output}")
+    assert lag(output) == pytest.approx(lag(source), abs=0.002)
+
+
+@pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
 def test_variable_timestamps_are_kept(pixkiln, output):
     make("testsrc2=s=160x120:r=30:d=2,select='lt(t,1)+not(mod(n,3))'", "in.mkv", "-fps_mode vfr -c:v ffv1")
     pixkiln(f"video in.mkv -o {output}")
