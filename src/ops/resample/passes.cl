@@ -6,11 +6,13 @@
 
 #if EIGHT_BIT
 // zimg shifts the samples up by 8 first, which is the same as shifting their sum down by 8 less.
-#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, 6, 65535)
-#define HALVES_TO_EVEN(v) (((v) + 127 + (((v) >> 8) & 1)) >> 8)
-#define END_SECOND_PASS(sum) HALVES_TO_EVEN(CLAMP(((sum) + 8192) >> 14, 0, 255 * 256))
+#define FIRST_SHIFT 6
+#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, FIRST_SHIFT, 65535)
+#define HALVES_TO_EVEN(v, T) (((v) + (T)127 + (((v) >> 8) & (T)1)) >> 8)
+#define END_SECOND_PASS(sum) HALVES_TO_EVEN(CLAMP(((sum) + 8192) >> 14, 0, 255 * 256), int)
 #else
-#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, 14, highest)
+#define FIRST_SHIFT 14
+#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, FIRST_SHIFT, highest)
 #define END_SECOND_PASS(sum) ROUND_AND_CLAMP(sum, 14, highest)
 #endif
 

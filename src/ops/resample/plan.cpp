@@ -67,11 +67,27 @@ DeviceTaps send_by_tap(runtime::Device& device, const Taps& taps) {
               [&](int output, int tap) { return tap * taps.outputs() + output; });
 }
 
-// As weigh_eight() in resize_strips.cl reads them.
+// As weigh_columns() in strips_across_first.cl reads them.
 DeviceTaps send_in_blocks(runtime::Device& device, const Taps& taps) {
   const int count = round_up(taps.count, 8);
   return send(device, taps, round_up(taps.outputs(), widest_span), count, [&](int output, int tap) {
-    return output / 8 * 8 * count + tap / 8 * 64 + output % 4 * 16 + output % 8 / 4 * 8 + tap % 8;
+    return (output / 16 * 2 + output % 8 / 4) * 8 * count + tap / 8 * 64 + output % 4 * 16 +
+           output % 16 / 8 * 8 + tap % 8;
+  });
+}
+
+// As weigh_columns() in strips_down_first.cl reads them: each output starts at a pair of inputs.
+DeviceTaps send_for_bands(runtime::Device& device, const Taps& taps) {
+  const bool any_odd = std::ranges::any_of(taps.first, [](int first) { return first % 2 != 0; });
+  Taps paired{round_up(taps.count + (any_odd ? 1 : 0), 2), {}, {}};
+  for (int output = 0; output < taps.outputs(); ++output) {
+    const int lead = taps.first[output] % 2;
+    paired.first.push_back(taps.first[output] / 2);
+    for (int tap = -lead; tap < paired.count - lead; ++tap)
+      paired.weights.push_back(tap < 0 ? 0 : taps.weight(output, tap));
+  }
+  return send(device, paired, round_up(taps.outputs(), widest_span), paired.count, [&](int output, int tap) {
+    return output / 16 * 16 * paired.count + tap / 2 * 32 + output % 16 * 2 + tap % 2;
   });
 }
 
@@ -102,8 +118,8 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
-    return Plan{order, tiling, tiling ? send_by_tap(device, across) : send_in_blocks(device, across),
-                send_in_pairs(device, down)};
+    const auto send_across = tiling ? send_by_tap : order ? send_in_blocks : send_for_bands;
+    return Plan{order, tiling, send_across(device, across), send_in_pairs(device, down)};
   });
 }
 

@@ -6,8 +6,10 @@
 #include "graph/sink.hpp"
 #include "ops/resample/passes.cl.hpp"
 #include "ops/resample/plan.hpp"
-#include "ops/resample/resize_strips.cl.hpp"
 #include "ops/resample/resize_tiles.cl.hpp"
+#include "ops/resample/strips.cl.hpp"
+#include "ops/resample/strips_across_first.cl.hpp"
+#include "ops/resample/strips_down_first.cl.hpp"
 
 namespace pixkiln::resample {
 namespace {
@@ -55,16 +57,22 @@ void launch_strips(runtime::Device& device, const Plan& plan, const Surface& ima
       program, "load_between",
       graph::Access(with_samples(image.shape, image.shape.channels, Sample::i16), sink.spans()));
 
+  program.add(kernels::strips)
+      .add(plan.horizontal_first ? kernels::strips_across_first : kernels::strips_down_first);
+
   const int longest_row = std::max(image.shape.width, sink.shape().width);
   const runtime::Grid grid =
       graph::strip_grid(device, with_size(image.shape, longest_row, sink.shape().height));
   // Room for the last batch of spans and the zero taps, which also keeps the rows' cache sets apart.
   const int scratch_width = round_up(longest_row, 64) + 96;
-  const int scratch_rows = image.shape.channels * (1 + (plan.horizontal_first ? plan.y.count : 1));
+  constexpr int band = 8;
+  const int scratch_rows =
+      image.shape.channels *
+      (plan.horizontal_first ? 1 + plan.y.count : band + divide_up(band * 64, scratch_width));
   const runtime::BufferPtr scratch =
       device.allocate(grid.groups * scratch_rows * scratch_width * sizeof(std::int16_t));
   device.launch(
-      program.add(kernels::resize_strips), grid,
+      program, grid,
       runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), graph::size_of(image.shape),
                          scratch, scratch_rows, scratch_width, highest, sink));
 }
