@@ -7,6 +7,11 @@
 
 namespace pixkiln::test {
 
+/// For a test of many kernels that other tests run in both schedules.
+inline const Context& in_own_schedule() {
+  return context_for(Context::standard().schedule());
+}
+
 inline std::vector<std::uint8_t> bytes_of(const Frame& frame) {
   std::vector<std::uint8_t> bytes(frame.format().bytes());
   std::vector<PlaneBuffer> planes;

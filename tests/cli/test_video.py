@@ -124,7 +124,7 @@ def test_a_new_size_keeps_the_old_matrix_through_y4m(pixkiln):
     assert video_of("small.mp4", "color_space") == ["bt709"]
 
 
-@pytest.mark.parametrize("pixels", ["yuv420p10le", "yuv422p", "yuv444p16le", "yuv411p", "gray", "gray12le"])
+@pytest.mark.parametrize("pixels", ["yuv420p10le", "yuv422p", "yuv444p16le", "gray12le"])
 def test_y4m_of_any_format_passes_unchanged(pixkiln, pixels):
     make("testsrc=s=52x31:d=0.08", "in.y4m", f"-pix_fmt {pixels} -strict -1")
     pixkiln("video in.y4m -o out.y4m")

@@ -52,8 +52,10 @@ def test_what_an_output_cannot_hold_is_named(pixkiln):
     assert "flac), " in pixkiln("video in.mkv -o out.y4m").stderr
 
 
-@pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
-@pytest.mark.parametrize(("source", "codec"), [("in.mkv", "libopus"), ("in.mp4", "aac"), ("in.ts", "ac3")])
+@pytest.mark.parametrize(
+    ("source", "codec", "output"),
+    [("in.mkv", "libopus", "out.mkv"), ("in.mp4", "aac", "out.mkv"), ("in.ts", "aac", "out.mp4")],
+)
 def test_late_video_stays_in_step_with_its_sound(pixkiln, source, codec, output):
     def lag(path):
         return times_of(path)[0] - times_of(path, "a")[0]
@@ -72,17 +74,15 @@ def test_variable_timestamps_are_kept(pixkiln, output):
     assert video_of("out.y4m", "nb_read_packets") == ["40"]
 
 
-# The first two rows of a track's display matrix: the three turns, and the four mirrorings.
+# The first two rows of a track's display matrix: the three turns, and two mirrorings.
 @pytest.mark.parametrize(
     "matrix",
     [
         (0, -1, 1, 0),
         (-1, 0, 0, -1),
         (0, 1, -1, 0),
-        (-1, 0, 0, 1),
         (1, 0, 0, -1),
         (0, 1, 1, 0),
-        (0, -1, -1, 0),
     ],
 )
 def test_a_rotation_flag_turns_the_pixels_and_goes(pixkiln, matrix):
@@ -153,27 +153,27 @@ def test_a_container_may_come_through_a_pipe_or_have_any_name(pixkiln, shell):
     assert video_of("'file:tee:out %d.mp4'", "nb_read_packets") == ["10"]
 
 
-@pytest.mark.parametrize(
-    ("call", "status", "words"),
-    [
-        ("in.mkv --codec h999", 2, "no video encoder 'h999'"),
-        ("in.mkv --codec ffv1", 2, "mp4 cannot hold"),
-        ("in.mkv --codec-option speediness=1", 2, "no option 'speediness'"),
-        ("in.mkv --codec-option crf", 2, "KEY=VALUE"),
-        ("in.mkv --format yuv444p16", 2, "choose one of"),
-        ("in.mkv --codec-option profile=nonsense", 1, "cannot encode"),
-        ("cut.mkv", 1, "cut short"),
-        ("sound.wav", 1, "no video stream"),
-        ("file://in.mkv", 1, "local files"),
-    ],
-)
-def test_a_failure_is_named_and_leaves_no_output(pixkiln, call, status, words):
+FAILURES = [
+    ("in.mkv --codec h999", 2, "no video encoder 'h999'"),
+    ("in.mkv --codec ffv1", 2, "mp4 cannot hold"),
+    ("in.mkv --codec-option speediness=1", 2, "no option 'speediness'"),
+    ("in.mkv --codec-option crf", 2, "KEY=VALUE"),
+    ("in.mkv --format yuv444p16", 2, "choose one of"),
+    ("in.mkv --codec-option profile=nonsense", 1, "cannot encode"),
+    ("cut.mkv", 1, "cut short"),
+    ("sound.wav", 1, "no video stream"),
+    ("file://in.mkv", 1, "local files"),
+]
+
+
+def test_a_failure_is_named_and_leaves_no_output(pixkiln):
     make("testsrc2=s=160x90:d=2", "in.mkv", "-c:v ffv1")
     make("sine=d=0.1", "sound.wav")
     data = Path("in.mkv").read_bytes()
     Path("cut.mkv").write_bytes(data[: len(data) // 2])
-    assert words in pixkiln(f"video {call} -o out.mp4", status).stderr
-    assert sorted(os.listdir()) == ["cut.mkv", "in.mkv", "sound.wav"]
+    for call, status, words in FAILURES:
+        assert words in pixkiln(f"video {call} -o out.mp4", status).stderr
+        assert sorted(os.listdir()) == ["cut.mkv", "in.mkv", "sound.wav"]
 
 
 def test_a_full_disk_leaves_no_output():

@@ -69,10 +69,10 @@ TEST_P(Frames, RefillingAStagingLeavesEarlierFramesAlone) {
   EXPECT_THAT(bytes_of(first), testing::Each(1));
 }
 
-TEST_P(Frames, LayoutsHoldTheSameSamples) {
+TEST(FrameLayouts, HoldTheSameSamples) {
   const auto repacked = [](PixelFormat from, int width, const std::vector<std::uint8_t>& bytes,
                            PixelFormat to) {
-    return bytes_of(convert(frame_of({from, width, 1}, bytes, context()), to));
+    return bytes_of(convert(frame_of({from, width, 1}, bytes, in_own_schedule()), to));
   };
   using enum PixelFormat;
   using Bytes = std::vector<std::uint8_t>;

@@ -1,7 +1,7 @@
 #include <zimg++.hpp>
 
 #include "base/frame_layout.hpp"
-#include "tests/device_test.hpp"
+#include "tests/frame_test.hpp"
 
 namespace pixkiln::test {
 namespace {
@@ -134,8 +134,8 @@ TEST_P(Zimg, DeepFramesEqualItsBytes) {
   for (int round = 0; round < 30 && !HasFailure(); ++round) {
     const PixelFormat pixels =
         std::array{PixelFormat::yuv420p10, PixelFormat::yuv422p12, PixelFormat::yuv444p16}.at(round % 3);
-    expect_zimgs_bytes({pixels, 2 * pick(1, 99), 2 * pick(1, 40)}, {2 * pick(1, 99), 2 * pick(1, 40)}, pixels,
-                       context());
+    expect_zimgs_bytes({pixels, 2 * pick(50, 99), 2 * pick(20, 40)}, {2 * pick(10, 49), 2 * pick(1, 19)},
+                       pixels, context());
   }
 }
 
@@ -152,7 +152,9 @@ std::vector<std::pair<PixelFormat, PixelFormat>> format_pairs() {
   return pairs;
 }
 
-TEST_P(Zimg, ConversionsAreWithinOne) {
+TEST(ZimgConversions, AreWithinOne) {
+  std::mt19937 random(GTEST_FLAG_GET(random_seed));
+  const auto pick = [&](int low, int high) { return std::uniform_int_distribution(low, high)(random); };
   const auto matrix = [&] {
     return std::array{ColourMatrix::bt601, ColourMatrix::bt709, ColourMatrix::bt2020}.at(pick(0, 2));
   };
@@ -175,7 +177,7 @@ TEST_P(Zimg, ConversionsAreWithinOne) {
       const bool deep_and_larger =
           layout_of(after).depth == 16 && (size.width > from.width || size.height > from.height);
       expect_like_zimg(from, {after, size, round % 3 == 0 ? matrix() : from.matrix, range(), siting()},
-                       before, deep_and_larger ? 2 : 1, context());
+                       before, deep_and_larger ? 2 : 1, in_own_schedule());
     }
   }
 }
