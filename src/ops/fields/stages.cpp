@@ -38,8 +38,10 @@ std::optional<Frame> Detelecine::weave_oldest(const Verdict& verdict) const {
   const auto& [frame, succession] = waiting_.front();
   // An edit that keeps the phase shows only here: the weave is worse than the frame, by more than noise.
   const double beyond_noise = 2 + 3 * tracker_.noise();
+  // Lossy coding blurs a frame's two fields into each other.
+  const double plainly = std::min(0.3 + tracker_.noise() / 3, 0.97);
   const Succession seen = succession.value_or(Succession{});
-  if (seen.fits_own.at(verdict.top_first ? 0 : 1) > 0.3 && std::ranges::min(seen.change) > beyond_noise)
+  if (seen.fits_own.at(verdict.top_first ? 0 : 1) > plainly && std::ranges::min(seen.change) > beyond_noise)
     return std::nullopt;
   return rebuild({*released_, frame.frame, frame.frame}, Method::weave, {verdict.top_first});
 }

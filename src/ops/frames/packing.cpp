@@ -79,7 +79,7 @@ Frame pack(const FrameFormat& format, const Channels& channels) {
     default:
       std::vector<Image> planes;
       for (const Image& image : channels) std::ranges::copy(split(image), std::back_inserter(planes));
-      if (layout.family == ColourFamily::rgb) std::ranges::rotate(planes, planes.begin() + 1);
+      if (layout.family == ColourFamily::rgb) std::rotate(planes.begin(), planes.begin() + 1, planes.end());
       return {format, std::move(planes)};
   }
 }
