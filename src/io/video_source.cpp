@@ -24,7 +24,7 @@ class DescriptorSource : public ByteSource {
   }
   DescriptorSource(const DescriptorSource&) = delete;
   DescriptorSource& operator=(const DescriptorSource&) = delete;
-  ~DescriptorSource() override { close(descriptor_); }
+  ~DescriptorSource() override { ::close(descriptor_); }
 
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] std::optional<std::int64_t> size() const override { return size_; }
@@ -60,7 +60,7 @@ class DescriptorSource : public ByteSource {
       if (cancelled_ && cancelled_()) throw Cancelled();
       pollfd waiting{descriptor_, POLLIN, 0};
       if (!size_ && poll(&waiting, 1, poll_milliseconds) <= 0) continue;
-      const ssize_t count = read(descriptor_, to, size);
+      const ssize_t count = ::read(descriptor_, to, size);
       if (count >= 0) {
         fetched_ += count;
         return count;
@@ -99,7 +99,7 @@ std::unique_ptr<ByteSource> open_bytes(const std::filesystem::path& path, bool r
                                        std::function<bool()> cancelled) {
   const std::string name = path == "-" ? "standard input" : path.string();
   const int descriptor = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                     : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0 && errno == ENOENT && name.find("://") != std::string::npos)
     throw FileError(name + ": only local files and pipes can be read; download it first");
   auto source = std::make_unique<DescriptorSource>(name, descriptor, cancelled);

@@ -118,7 +118,7 @@ void tell_assumptions(const VideoFormat& input, const VideoFormat& output, const
 }
 
 // The frames that one input released. Most release one or two, and a detelecined still may release hundreds.
-struct Batch {
+struct FrameBatch {
   VideoFormat format;
   std::vector<TimedFrame> frames;
   std::deque<std::vector<Download>> downloads{};
@@ -145,7 +145,7 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
     return tracker.timed(Tracker::device, [&] {
       std::vector<TimedFrame> frames =
           staged.staging != nullptr ? pipeline.push(staged.upload()) : pipeline.flush();
-      Batch batch{pipeline.output(), std::move(frames)};
+      FrameBatch batch{pipeline.output(), std::move(frames)};
       batch.start_downloads();
       return batch;
     });
@@ -153,7 +153,7 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
   bool started = false;
   const double expected_seconds =
       static_cast<double>(feed.reader().header().expected_frames) / value_of(feed.format().rate);
-  const auto write = [&](Batch batch) {
+  const auto write = [&](FrameBatch batch) {
     for (const TimedFrame& frame : batch.frames) {
       std::vector<PixelView> planes;
       tracker.timed(Tracker::device, [&] {
@@ -169,9 +169,10 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
     }
   };
   constexpr auto in_order = tbb::filter_mode::serial_in_order;
-  tbb::parallel_pipeline(frames_in_flight, tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
-                                               tbb::make_filter<FrameFeed::Staged, Batch>(in_order, process) &
-                                               tbb::make_filter<Batch, void>(in_order, write));
+  tbb::parallel_pipeline(frames_in_flight,
+                         tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
+                             tbb::make_filter<FrameFeed::Staged, FrameBatch>(in_order, process) &
+                             tbb::make_filter<FrameBatch, void>(in_order, write));
   tracker.timed(Tracker::encode, [&] {
     if (!started) writer.start(pipeline.output(), feed.reader());
     writer.commit();

@@ -76,6 +76,7 @@ Frame scene_at(double top_time, double bottom_time, const Context& context, Fiel
 
 TEST_P(Pipeline, DecombFiltersCombedFramesOnly) {
   std::vector<Frame> frames;
+  frames.reserve(12);
   for (int i = 0; i < 12; ++i)
     frames.push_back(scene_at(2 * i, 2 * i + (i / 4 == 1 ? 1 : 0), context(), FieldOrder::top_first));
   const std::vector<TimedFrame> results = run_pipeline({}, frames);
@@ -122,6 +123,7 @@ TEST_P(Pipeline, DetelecineGivesBackEveryWholeFilmFrameAcrossEdits) {
 TEST_P(Pipeline, DetelecineDropsNothingWithoutThePattern) {
   for (const auto& [step, lag] : {std::pair{1.0, 0.0}, {2.0, 1.0}, {0.0, 0.0}, {0.02, 0.0}}) {
     std::vector<Frame> video;
+    video.reserve(30);
     for (int i = 0; i < 30; ++i) video.push_back(scene_at(step * i, step * i + lag, context()));
     const std::vector<TimedFrame> results = run_pipeline({.detelecine = true}, video);
     ASSERT_EQ(results.size(), video.size()) << "step " << step;
