@@ -1,13 +1,20 @@
 cmake_minimum_required(VERSION 3.22)
-project(pixkiln VERSION 0.1.0 LANGUAGES CXX)
+project(pixkiln VERSION 0.1.0 DESCRIPTION "Image and video work on any OpenCL device" LANGUAGES CXX)
 
 option(PIXKILN_TESTS "Build the tests that need only a device" OFF)
 option(PIXKILN_PEER_TESTS "Build the tests against Tesseract, zimg and OpenCV" OFF)
+option(PIXKILN_PYTHON "Build the Python module, with the nanobind of Python_EXECUTABLE" ${SKBUILD})
 option(PIXKILN_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# Most of a file's compiling and linting goes to its headers.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several sources at a time")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
@@ -19,6 +26,8 @@ add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PIXKILN_WARNINGS_
 # GCC 12 raises this falsely for any std::optional that holds a shared_ptr.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
+include(GNUInstallDirs)
+
 find_package(OpenCL REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(JPEG REQUIRED)
@@ -26,7 +35,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SMALL_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libexif libxxhash)
+pkg_check_modules(FORMAT_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libexif libxxhash OpenEXR>=3)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cl)
@@ -41,17 +50,30 @@ foreach(kernel IN LISTS kernels)
   list(APPEND sources ${header})
 endforeach()
 
-add_library(pixkiln STATIC ${sources})
+add_library(pixkiln_dependencies INTERFACE)
+target_link_libraries(pixkiln_dependencies INTERFACE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
+                                                     Threads::Threads PkgConfig::FORMAT_LIBRARIES)
+
+add_library(pixkiln_objects OBJECT ${sources})
+target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)
+target_link_libraries(pixkiln_objects PRIVATE pixkiln_dependencies)
+
+# The command, the tests and the Python module reach behind the public headers, so they link this one.
+add_library(pixkiln STATIC $<TARGET_OBJECTS:pixkiln_objects>)
 add_library(pixkiln::pixkiln ALIAS pixkiln)
 target_compile_features(pixkiln PUBLIC cxx_std_20)
-target_include_directories(pixkiln PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/kernels)
-target_link_libraries(pixkiln PRIVATE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt Threads::Threads
-                                      PkgConfig::SMALL_LIBRARIES)
+target_include_directories(pixkiln PUBLIC include)
+target_link_libraries(pixkiln PRIVATE pixkiln_dependencies)
 
 include(cmake/containers.cmake)
-include(cmake/exr.cmake)
 
 add_subdirectory(tests)
 add_subdirectory(bench)
 add_subdirectory(cli)
-add_subdirectory(examples)
+if(PIXKILN_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  add_subdirectory(examples)
+  include(cmake/install.cmake)
+endif()

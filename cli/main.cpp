@@ -49,7 +49,7 @@ void add_run(CLI::App& app, Call& call) {
   const auto input = std::make_shared<std::string>();
   command->add_option("IN", *input, "TIFF, PNG, JPEG, EXR or PNM")->required();
   command->add_option("OP", call.words, "NAME or NAME:key=value,...; see `pixkiln ops`");
-  command->add_option("-o,--output", call.output, ".tif, .png, .jpg, .pbm, .pgm or .ppm")->required();
+  command->add_option("-o,--output", call.output, ".tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm")->required();
   command->add_flag("--show-source", call.common.show_source,
                     "Print the OpenCL source of each launch to standard error");
   command->callback([&call, input] {

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "commands.hpp"
 #include "io/formats.hpp"
 #include "pixkiln/error.hpp"
@@ -57,9 +56,8 @@ class ReportFile {
 };
 
 int run_scan(const Call& call, ScanFlags flags) {
-  constexpr std::array<std::string_view, 3> thresholds{"auto", "otsu", "sauvola"};
   flags.options.page.threshold =
-      static_cast<Binarization>(find_name("threshold", flags.threshold, thresholds));
+      parse_binarization(flags.threshold);
   ReportFile report(flags.report, flags.options.skip_existing);
   if (!flags.report.empty()) {
     if (flags.report == call.output || io::is_image_file(flags.report))

@@ -54,7 +54,8 @@ struct Statistics {
 };
 
 /// An open device with its queues, programs and buffers. Copies refer to the same device, which stays
-/// open while any of them or any of its images lives. Thread-safe.
+/// open while any of them or any of its images lives. Thread-safe. In a child process that was forked after
+/// devices were listed or opened, all use of them throws DeviceError.
 class Context {
  public:
   explicit Context(const ContextOptions& options);
@@ -77,7 +78,7 @@ class Context {
   void finish() const;
 
   /// For the library's own use.
-  [[nodiscard]] const std::shared_ptr<runtime::Device>& runtime() const { return device_.get(); }
+  [[nodiscard]] const std::shared_ptr<runtime::Device>& runtime() const;
 
  private:
   using PendingDevice = std::shared_future<std::shared_ptr<runtime::Device>>;

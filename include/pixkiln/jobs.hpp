@@ -14,7 +14,7 @@ namespace pixkiln {
 /// Any may be empty. They are called from any of the job's threads, and all but `cancelled` from one at a
 /// time.
 struct JobControl {
-  /// Pages, frames or layers so far, and how many there will be, or 0 if that is not known.
+  /// Pages, frames or tiles so far, and how many there will be, or 0 if that is not known.
   std::function<void(std::int64_t done, std::int64_t total)> progress{};
   /// True makes the job throw Cancelled.
   std::function<bool()> cancelled{};
@@ -29,7 +29,7 @@ struct JobReport {
     double seconds = 0;
   };
 
-  /// Pages, frames or layers.
+  /// Pages, frames or tiles.
   std::int64_t items = 0;
   std::vector<Stage> stages{};
   /// A message for each input that a batch into a folder went on without.

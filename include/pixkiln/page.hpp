@@ -56,6 +56,9 @@ enum class Binarization {
   sauvola,
 };
 
+/// "auto", "otsu" or "sauvola", in any letter case. Throws ArgumentError, listing the names.
+Binarization parse_binarization(std::string_view name);
+
 struct PageOptions {
   Binarization threshold = Binarization::automatic;
   /// If empty, only `automatic` straightens the page, so that the others give Tesseract's bits.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "graph/launch.hpp"
+#include "runtime/fork.hpp"
 
 namespace pixkiln {
 namespace graph {
@@ -51,6 +52,7 @@ struct Rehearsed {
 }  // namespace
 
 Surface evaluate(const Image& image) {
+  runtime::refuse_forked_child();
   const std::scoped_lock lock(device_of(image).graph_mutex());
   launch_all(image.node(), [](const NodePtr& node) { node->forget_inputs(); });
   return *image.node()->result;
@@ -59,6 +61,7 @@ Surface evaluate(const Image& image) {
 }  // namespace graph
 
 std::string explain(const Image& image, const ExplainOptions& options) {
+  runtime::refuse_forked_child();
   const std::scoped_lock lock(graph::device_of(image).graph_mutex());
   std::string text;
   const runtime::Rehearsal rehearsal([&](const Launch& launch) {

@@ -5,6 +5,7 @@
 #include "base/layout.hpp"
 #include "graph/identity.cl.hpp"
 #include "pixkiln/error.hpp"
+#include "runtime/fork.hpp"
 
 namespace pixkiln::graph {
 
@@ -47,6 +48,7 @@ Image from_surface(runtime::DevicePtr device, Surface surface, Metadata metadata
 
 Image make_image(std::string_view operation, const Shape& shape, Work work, const std::vector<Image>& inputs,
                  Packing packing) {
+  runtime::refuse_forked_child();
   check_shape(shape);
   auto node = std::make_shared<Node>(inputs.front().node()->device, shape);
   require_device(operation, *node->device, inputs);

@@ -15,7 +15,7 @@ namespace jobs {
 std::optional<FileType> file_type(const std::filesystem::path& path) {
   static const std::map<std::string, FileType> types{
       {".tif", FileType::tiff}, {".tiff", FileType::tiff}, {".pdf", FileType::pdf}, {".png", FileType::png},
-      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".pbm", FileType::pbm}, {".pgm", FileType::pgm},
+      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".exr", FileType::exr}, {".pbm", FileType::pbm}, {".pgm", FileType::pgm},
       {".ppm", FileType::ppm},  {".pnm", FileType::pnm}};
   const auto found = types.find(lowercase(path.extension().string()));
   return found == types.end() ? std::nullopt : std::optional(found->second);
@@ -25,7 +25,7 @@ PageWriter::PageWriter(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options) {
   const auto type = file_type(path_);
   if (!type) {
-    throw ArgumentError(fmt::format("{}: an image output ends in .tif, .pdf, .png, .jpg, .pbm, .pgm or .ppm",
+    throw ArgumentError(fmt::format("{}: an image output ends in .tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm",
                                     path_.string()));
   }
   if (options.quality < 1 || options.quality > 100) {
@@ -47,6 +47,10 @@ Image PageWriter::fit(const Image& image) const {
         fmt::format("{} cannot hold {}; {}", path_.string(), to_string(image.shape()), remedy));
   };
   const Sample type = image.type();
+  if (type_ == FileType::exr) {
+ if (type != Sample::f32) throw refuse("convert it to f32, in which white is 1");
+ return image;
+}
   if (type_ == FileType::pbm && type != Sample::bit) throw refuse("make bits of it with otsu or threshold");
   if (type != Sample::bit && type != Sample::u8 && type != Sample::u16)
     throw refuse("write a .tif, or convert it to u8 or u16");
@@ -94,6 +98,7 @@ void PageWriter::add(const ReadyPage& page) {
   const auto& [download, metadata] = std::get<DownloadedPage>(page);
   if (type_ == FileType::png) return io::encode_png(download.pixels(), metadata, *file_);
   if (type_ == FileType::jpeg) return io::encode_jpeg(download.pixels(), metadata, options_.quality, *file_);
+  if (type_ == FileType::exr) return io::encode_exr(download.pixels(), metadata, *file_);
   io::encode_pnm(download.pixels(), *file_);
 }
 

@@ -9,7 +9,7 @@
 
 namespace pixkiln::jobs {
 
-enum class FileType { tiff, pdf, png, jpeg, pbm, pgm, ppm, pnm };
+enum class FileType { tiff, pdf, png, jpeg, exr, pbm, pgm, ppm, pnm };
 
 /// By extension, in any letter case.
 std::optional<FileType> file_type(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #include "pixkiln/context.hpp"
 
 #include "runtime/device.hpp"
+#include "runtime/fork.hpp"
 
 namespace pixkiln {
 
@@ -22,6 +23,11 @@ const Context& Context::standard() {
   // Leaked: releasing it from a static destructor may run after the driver has gone.
   static const Context* const context = new Context(ContextOptions{});
   return *context;
+}
+
+const runtime::DevicePtr& Context::runtime() const {
+  runtime::refuse_forked_child();
+  return device_.get();
 }
 
 const DeviceChoice& Context::choice() const {

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "pixkiln/devices.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/opencl.hpp"
 
 namespace pixkiln {
@@ -19,6 +20,8 @@ struct Platform {
 };
 
 std::vector<Platform> find_platforms() {
+  runtime::refuse_forked_child();
+  runtime::watch_for_forks();
   // Loaders and drivers set themselves up in the first of these calls, not all of them under a lock.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/text.hpp"
 #include "graph/declaration.hpp"
 #include "ops/page/ink.hpp"
 #include "ops/page/paper.hpp"
@@ -146,6 +147,11 @@ void check_options(const PageOptions& options) {
 }
 
 }  // namespace page
+
+Binarization parse_binarization(std::string_view name) {
+  constexpr std::array<std::string_view, 3> names{"auto", "otsu", "sauvola"};
+  return static_cast<Binarization>(find_name("threshold", name, names));
+}
 
 CleanPage clean_page(const Image& image, const PageOptions& options) {
   page::check_options(options);

@@ -1,0 +1,20 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources} ${PROJECT_SOURCE_DIR}/cli/video_flags.cpp)
+target_compile_definitions(_core PRIVATE PIXKILN_VERSION="${PROJECT_VERSION}")
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(_core PRIVATE pixkiln fmt::fmt)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION pixkiln)
+  install(TARGETS pixkiln_cli DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  if(TARGET pixkiln_containers)
+    # Where the module and the command each look for it.
+    install(TARGETS pixkiln_containers DESTINATION pixkiln)
+    install(TARGETS pixkiln_containers DESTINATION ${SKBUILD_DATA_DIR}/lib/pixkiln)
+  endif()
+endif()

@@ -1,0 +1,58 @@
+"""Image and video work on any OpenCL device. Importing this opens none.
+
+ink = pixkiln.otsu(pixkiln.read("page.tif"))
+numpy.asarray(pixkiln.dilate(ink, width=3, height=3))
+"""
+
+from pixkiln._core import version as _version
+from pixkiln._devices import (
+    Device as Device,
+    device as device,
+    devices as devices,
+    finish as finish,
+    use_device as use_device,
+)
+from pixkiln._errors import (
+    ArgumentError as ArgumentError,
+    DeviceError as DeviceError,
+    Error as Error,
+    FileError as FileError,
+    Notice as Notice,
+)
+from pixkiln._image import Image as Image, count_pages as count_pages, read as read, write as write
+from pixkiln._jobs import (
+    CleanPage as CleanPage,
+    Report as Report,
+    ScannedPage as ScannedPage,
+    Skew as Skew,
+    blend as blend,
+    clean_page as clean_page,
+    find_skew as find_skew,
+    scan as scan,
+    video as video,
+)
+from pixkiln._kernels import Kernel as Kernel
+from pixkiln._operations import *  # noqa: F403
+from pixkiln._options import (
+    BlendOptions as BlendOptions,
+    PageOptions as PageOptions,
+    ScanOptions as ScanOptions,
+    VideoOptions as VideoOptions,
+)
+from pixkiln._several import (
+    Component as Component,
+    components as components,
+    expression as expression,
+    lookup as lookup,
+    merge as merge,
+    seed_fill as seed_fill,
+    select as select,
+    split as split,
+)
+
+__version__ = _version
+
+# Pickles name a class by its module, and only this one is here to stay.
+for _public in list(globals().values()):
+    if isinstance(_public, type):
+        _public.__module__ = __name__

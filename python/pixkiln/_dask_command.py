@@ -1,0 +1,59 @@
+"""The `pixkiln-dask` command. It is installed even where Dask is not, and then says so."""
+
+import argparse
+import importlib.util
+import json
+import sys
+import warnings
+from pathlib import Path
+
+import pixkiln as pk
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pixkiln-dask", description="pixkiln on a Dask cluster.")
+    scan = parser.add_subparsers(required=True).add_parser(
+        "scan", help="spread `pixkiln scan` over the workers"
+    )
+    scan.add_argument("inputs", nargs="+", metavar="IN", help="images, or folders of them")
+    scan.add_argument("-o", "--output", required=True, metavar="FOLDER", help="gets a TIFF for each input")
+    scan.add_argument("--scheduler", metavar="ADDRESS", help="without it, a cluster starts on this machine")
+    scan.add_argument("--report", type=Path, metavar="FILE", help="write a line of JSON for each page")
+    same = scan.add_argument_group("as for `pixkiln scan`")
+    same.add_argument("--threshold")
+    same.add_argument("--deskew", action=argparse.BooleanOptionalAction)
+    same.add_argument("--dpi", type=float)
+    for flag in ("--remove-lines", "--keep-grey", "--skip-existing"):
+        same.add_argument(flag, action="store_true")
+    return parser
+
+
+def _report_line(page: pk.ScannedPage) -> str:
+    fields = page._asdict() | {"file": str(page.file)}
+    keys = ("file", "page", "error") if page.error else tuple(fields)[:-1]
+    return json.dumps({key: fields[key] for key in keys}) + "\n"
+
+
+def _show_progress(done: int, total: int) -> None:
+    print(f"\r{done} of {total} files", end="\n" if done == total else "", file=sys.stderr)
+
+
+def main() -> int:
+    options = vars(_parser().parse_args())
+    if importlib.util.find_spec("distributed") is None:
+        sys.exit("pixkiln-dask: Dask is missing; pip install 'pixkiln[dask]'")
+    from pixkiln.dask import scan
+
+    inputs, folder, report_file = options.pop("inputs"), options.pop("output"), options.pop("report")
+    warnings.simplefilter("ignore", pk.Notice)
+    try:
+        report = scan(inputs, folder, progress=_show_progress if sys.stderr.isatty() else None, **options)
+        if report_file:
+            with report_file.open("a" if options["skip_existing"] else "w") as lines:
+                lines.writelines(map(_report_line, report.pages))
+    except (pk.Error, OSError) as error:
+        print(f"pixkiln-dask: {error}", file=sys.stderr)
+        return 2 if isinstance(error, pk.ArgumentError) else 1
+    for message in report.notices + report.failures:
+        print(f"pixkiln-dask: {message}", file=sys.stderr)
+    return 1 if report.failures else 0

@@ -1,0 +1,62 @@
+"""Which device new images and jobs go to. None is opened until one is needed."""
+
+import threading
+from typing import NamedTuple
+
+from pixkiln import _core
+
+
+class Device(NamedTuple):
+    """An OpenCL device. The loader decides the numbers, so store names rather than those."""
+
+    number: int
+    name: str
+    type: str
+    platform: str
+    driver: str
+    memory_bytes: int
+    compute_units: int
+    doubles: bool
+
+
+_opened: dict[str, _core.Context] = {}
+_opening = threading.Lock()
+_request = ""
+
+
+def _context_for(request: str) -> _core.Context:
+    if request not in _opened:
+        with _opening:
+            if request not in _opened:
+                _opened[request] = _core.open_context(request)
+    return _opened[request]
+
+
+def current_context() -> _core.Context:
+    return _context_for(_request)
+
+
+def devices() -> list[Device]:
+    """The usable devices of all platforms."""
+    return [Device(*fields) for fields in _core.devices()]
+
+
+def device() -> Device:
+    """The device in use: that of use_device(), else PIXKILN_DEVICE, else the best GPU, else a CPU."""
+    return Device(*current_context().device())
+
+
+def use_device(request: str | int) -> Device:
+    """Sends new images and jobs to "gpu", "cpu", a number, or a device with that in its name.
+
+    It holds for all threads. Images stay where they are, and so does what is made of them.
+    """
+    global _request
+    _context_for(str(request))
+    _request = str(request)
+    return device()
+
+
+def finish() -> None:
+    """Waits for all work that has been started on the device in use."""
+    current_context().finish()

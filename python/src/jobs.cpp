@@ -1,0 +1,129 @@
+// A job runs on a thread of its own. The caller's takes Ctrl-C and makes all calls back into Python.
+#include <atomic>
+#include <future>
+#include <mutex>
+
+#include "job_options.hpp"
+#include "jobs/scan_plan.hpp"
+
+namespace pixkiln::python {
+namespace {
+
+namespace fs = std::filesystem;
+
+nb::object decoded(const std::string& message) {
+  return nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));
+}
+
+nb::tuple to_python(const PageFacts& facts) {
+  const nb::object none = nb::none();
+  return nb::make_tuple(facts.resolution ? nb::cast(facts.resolution->x) : none, facts.resolution_assumed,
+                        facts.skew ? nb::cast(facts.skew->degrees) : none, facts.skew ? nb::cast(facts.skew->confidence) : none);
+}
+
+// `listener` has the methods progress(), notice() and page().
+class WatchedJob {
+ public:
+  explicit WatchedJob(nb::object listener) : listener_(std::move(listener)) {}
+
+  /// From any thread.
+  void post(std::function<void(nb::handle listener)> event) {
+    const std::scoped_lock lock(mutex_);
+    events_.push_back(std::move(event));
+  }
+
+  nb::tuple run(const Context& context, const std::function<JobReport(const JobControl&)>& job) {
+    std::ignore = context.runtime();
+    const JobControl control{
+        [this](std::int64_t done, std::int64_t total) { post([=](nb::handle to) { to.attr("progress")(done, total); }); },
+        [this] { return cancelled_.load(); },
+        [this](const std::string& message) { post([=](nb::handle to) { to.attr("notice")(decoded(message)); }); }};
+    std::future<JobReport> running = std::async(std::launch::async, job, control);
+    try {
+      for (bool finished = false; !finished; deliver()) {
+        const nb::gil_scoped_release unlocked;
+        finished = running.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+      }
+    } catch (...) {
+      cancelled_ = true;
+      const nb::gil_scoped_release unlocked;
+      running.wait();
+      throw;
+    }
+    const JobReport report = running.get();
+    nb::list failures;
+    for (const std::string& failure : report.failures) failures.append(decoded(failure));
+    return nb::make_tuple(report.items, failures);
+  }
+
+ private:
+  void deliver() {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    decltype(events_) waiting;
+    {
+      const std::scoped_lock lock(mutex_);
+      waiting.swap(events_);
+    }
+    for (const auto& event : waiting) event(listener_);
+  }
+
+  nb::object listener_;
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  std::vector<std::function<void(nb::handle)>> events_;
+};
+
+nb::tuple run_scan(const std::vector<fs::path>& inputs, const fs::path& output, const nb::dict& keywords,
+                   const Context& context, nb::object listener) {
+  WatchedJob job(std::move(listener));
+  ScanOptions options = scan_options(keywords);
+  options.on_page = [&](const ScannedPage& page) {
+    job.post([=](nb::handle to) { to.attr("page")(page.file, page.page, to_python(page.facts), decoded(page.error)); });
+  };
+  return job.run(context, [&](const JobControl& control) { return scan(inputs, output, options, context, control); });
+}
+
+nb::tuple run_video(const fs::path& input, const fs::path& output, const nb::dict& keywords, const Context& context, nb::object listener) {
+  const VideoOptions options = video_options(keywords);
+  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) { return video(input, output, options, context, control); });
+}
+
+nb::tuple run_blend(const std::vector<std::pair<fs::path, std::optional<std::pair<int, int>>>>& placed, const fs::path& output,
+                    const nb::dict& keywords, const Context& context, nb::object listener) {
+  std::vector<LayerFile> layers;
+  layers.reserve(placed.size());
+  for (const auto& [path, place] : placed)
+    layers.push_back({path, place ? std::optional(Point{place->first, place->second}) : std::nullopt});
+  const BlendOptions options = blend_options(keywords);
+  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) { return blend(layers, output, options, context, control); });
+}
+
+nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
+  const PageOptions options = page_options(keywords);
+  const CleanPage page = [&] {
+    const nb::gil_scoped_release unlocked;
+    return clean_page(image, options);
+  }();
+  return nb::make_tuple(page.image, to_python(page.facts));
+}
+
+// The files that a batch has yet to do. It needs no device.
+std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder, const nb::dict& keywords) {
+  const ScanOptions options = scan_options(keywords);
+  const nb::gil_scoped_release unlocked;
+  std::vector<fs::path> files;
+  for (const jobs::Document& document : jobs::plan_scan(inputs, folder / "", options)) files.push_back(document.inputs[0]);
+  return files;
+}
+
+}  // namespace
+
+void bind_jobs(nb::module_& module) {
+  module.def("scan", run_scan);
+  module.def("video", run_video);
+  module.def("blend", run_blend);
+  module.def("clean_page", clean_one_page);
+  module.def("plan_batch", plan_batch);
+}
+
+}  // namespace pixkiln::python
