@@ -21,6 +21,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+add_compile_options(-fno-semantic-interposition)
 # Filter weights and Otsu's scores must round as the trusted libraries' do: no fused multiply-add.
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PIXKILN_WARNINGS_AS_ERRORS}>:-Werror>)
 # GCC 12 raises this falsely for any std::optional that holds a shared_ptr.

@@ -63,12 +63,23 @@ Workload chain_case(const Context& context) {
                         }));
 }
 
+// So small that the cost of a call and a launch is all there is to time.
+Workload small_case(const Context& context) {
+  const HostImage page = reference::page({256, 256}, 1);
+  const Image image = upload(page.view(), context);
+  const HostImage expected = reference::threshold(page.view(), std::array{Threshold{100}});
+  require_equal(threshold(image, {100}), expected.view());
+  return {[image](std::size_t) { threshold(image, {100}).evaluate(); },
+          bytes_of(page.shape()) + bytes_of(expected.shape())};
+}
+
 std::vector<Case> array_cases() {
   return {
       {"copy", "256 MiB, by a kernel", copy_case},
       {"exp", "8192x8192 f32", exp_case},
       {"log", "8192x8192 f32", log_case},
       {"chain", "8192x8192 u8: exp(0.45 * log(v/255 + 0.01)) * 255 - 3", chain_case},
+      {"small", "256x256 grey to bits", small_case},
   };
 }
 

@@ -20,7 +20,9 @@ def draw_page(dpi: int) -> Image.Image:
     font = ImageFont.truetype("DejaVuSerif.ttf", dpi * 10 // 72)
     for top in range(dpi, page.height - dpi, dpi // 5):
         ImageDraw.Draw(page).text((dpi, top), " ".join(random.choice(WORDS, 16)), fill=30, font=font)
-    tilted = page.rotate(2, Image.BILINEAR, fillcolor=235).filter(ImageFilter.GaussianBlur(dpi / 500))
+    tilted = page.rotate(2, Image.Resampling.BILINEAR, fillcolor=235).filter(
+        ImageFilter.GaussianBlur(dpi / 500)
+    )
     lit = np.asarray(tilted) * np.linspace(0.7, 1, page.width) + random.normal(0, 2, page.size[::-1])
     return Image.fromarray(np.clip(lit, 0, 255).astype(np.uint8))
 

@@ -62,7 +62,7 @@ def error_percent(page: Path, truth: str) -> float:
 
 def spoiled(page: Image.Image) -> Image.Image:
     """Tilted by 4 degrees, blurred, shaded to 35% on the left, and noisy."""
-    tilted = page.convert("L").rotate(4, Image.BICUBIC, expand=True, fillcolor=255)
+    tilted = page.convert("L").rotate(4, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     blurred = np.asarray(tilted.filter(ImageFilter.GaussianBlur(1.2)))
     shaded = (25 + 0.85 * blurred) * np.linspace(0.35, 1, tilted.width)
     noise = np.random.default_rng(1).normal(0, 10, shaded.shape)

@@ -8,6 +8,7 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources} ${PROJECT_SOURCE_DIR}/
 target_compile_definitions(_core PRIVATE PIXKILN_VERSION="${PROJECT_VERSION}")
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE pixkiln fmt::fmt)
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION pixkiln)

@@ -10,6 +10,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// An image, or a number that stands for every sample. A new number compiles nothing.
@@ -117,3 +118,4 @@ std::vector<double> min(const Image& image);
 std::vector<double> max(const Image& image);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

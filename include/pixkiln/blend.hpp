@@ -7,6 +7,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 enum class BlendWeights { f32, i16 };
@@ -75,3 +76,4 @@ struct LayerBlendOptions {
 Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct GaussianOptions {
@@ -23,3 +24,4 @@ struct BoxOptions {
 Image box_blur(const Image& image, const BoxOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct Parameter {
@@ -44,3 +45,4 @@ const Operation& find_operation(std::string_view name);
 ImageFunction parse_operation(std::string_view text);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

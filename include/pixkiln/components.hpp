@@ -5,6 +5,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// Whether pixels that meet only at a corner are connected.
@@ -40,3 +41,4 @@ std::vector<Component> components(const Image& image, const ComponentOptions& op
 Image label(const Image& image, const ComponentOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -8,11 +8,12 @@
 
 #include "pixkiln/devices.hpp"
 
-namespace pixkiln {
-
-namespace runtime {
+namespace pixkiln::runtime {
 class Device;
 }
+
+#pragma GCC visibility push(default)
+namespace pixkiln {
 
 /// How kernels divide their work. It changes speed and never results; either runs on any device.
 enum class Schedule {
@@ -88,3 +89,4 @@ class Context {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 enum class DeviceType { gpu, cpu, accelerator };
@@ -57,3 +58,4 @@ struct DeviceChoice {
 DeviceChoice choose_device(const std::vector<PlatformInfo>& platforms, std::string_view request = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

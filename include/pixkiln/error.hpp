@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// Base of everything the library throws on purpose. The message names the value, cause and remedy.
@@ -35,3 +36,4 @@ class Cancelled : public Error {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

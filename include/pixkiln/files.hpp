@@ -7,11 +7,12 @@
 
 #include "pixkiln/image.hpp"
 
-namespace pixkiln {
-
-namespace io {
+namespace pixkiln::io {
 class Decoder;
 }
+
+#pragma GCC visibility push(default)
+namespace pixkiln {
 
 /// An image file, open for decoding on the host. Needs no device. Thread-safe. Throws FileError.
 class ImageReader {
@@ -50,3 +51,4 @@ struct WriteOptions {
 void write(const Image& image, const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

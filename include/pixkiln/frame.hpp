@@ -7,11 +7,12 @@
 
 #include "pixkiln/resize.hpp"
 
-namespace pixkiln {
-
-namespace runtime {
+namespace pixkiln::runtime {
 class Sender;
 }
+
+#pragma GCC visibility push(default)
+namespace pixkiln {
 
 /// FFmpeg's names and layouts. More than 8 bits are little-endian u16: its low bits, but in `p010` its high
 /// ones. Alpha is ignored on the way in and opaque on the way out.
@@ -176,3 +177,4 @@ Frame convert(const Frame& frame, PixelFormat to);
 Frame resize(const Frame& frame, const ResizeOptions& options);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

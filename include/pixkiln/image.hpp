@@ -5,14 +5,16 @@
 #include "pixkiln/context.hpp"
 #include "pixkiln/pixels.hpp"
 
-namespace pixkiln {
-
-namespace graph {
+namespace pixkiln::graph {
 struct Node;
 }
-namespace runtime {
+
+namespace pixkiln::runtime {
 class Receiver;
 }
+
+#pragma GCC visibility push(default)
+namespace pixkiln {
 
 /// Pixels on a device, or the recipe for them. Operations check their arguments and return at once; the
 /// work runs when pixels are needed, so that pointwise steps can share one launch.
@@ -79,3 +81,4 @@ HostImage download(const Image& image);
 void download(const Image& image, void* pixels, std::size_t stride);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// A context whose kernels join your in-order `queue`, so that its work and yours need no other ordering.
@@ -44,3 +45,4 @@ class ExposedBuffer {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 
 #include "pixkiln/catalog.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// Any may be empty. They are called from any of the job's threads, and all but `cancelled` from one at a
@@ -42,3 +43,4 @@ JobReport run(const std::filesystem::path& input, const std::vector<ImageFunctio
               const JobControl& control = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

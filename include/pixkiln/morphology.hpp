@@ -5,6 +5,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// What erosion of bits finds outside the image. For other types the outside never counts.
@@ -33,3 +34,4 @@ Image close(const Image& image, const Brick& brick = {});
 Image close_safe(const Image& image, const Brick& brick = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

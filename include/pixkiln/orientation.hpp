@@ -3,6 +3,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 enum class FlipAxis { horizontal, vertical };
@@ -40,3 +41,4 @@ struct RotateOptions {
 Image rotate(const Image& image, const RotateOptions& options);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

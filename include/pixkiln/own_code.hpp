@@ -11,6 +11,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct ExpressionOptions {
@@ -67,3 +68,4 @@ class Kernels {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct FlattenOptions {
@@ -89,3 +90,4 @@ struct CleanPage {
 CleanPage clean_page(const Image& image, const PageOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include "pixkiln/files.hpp"
 #include "pixkiln/jobs.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// Each of its pages is a layer.
@@ -37,3 +38,4 @@ JobReport blend(const std::vector<LayerFile>& inputs, const std::filesystem::pat
                 const JobControl& control = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

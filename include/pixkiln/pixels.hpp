@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// The type of one channel of one pixel.
@@ -111,3 +112,4 @@ class HostImage {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// A view: nothing is copied. A width or height of 0 reaches to the edge.
@@ -55,3 +56,4 @@ Image merge(const std::vector<Image>& images);
 Image reorder(const Image& image, const std::vector<int>& order);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// `cv::pyrDown` of u8, u16, i16 or f32: half the size, rounded up.
@@ -24,3 +25,4 @@ Image collapse_pyramid(const std::vector<Image>& levels);
 Image normalise_by_weights(const Image& sums, const Image& weights);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

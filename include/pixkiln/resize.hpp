@@ -4,6 +4,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// All but `gaussian` give zimg's bytes. Bicubic is Catmull-Rom, Lanczos has three lobes, and
@@ -25,3 +26,4 @@ struct ResizeOptions {
 Image resize(const Image& image, const ResizeOptions& options);
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 #include "pixkiln/jobs.hpp"
 #include "pixkiln/page.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct ScannedPage {
@@ -30,3 +31,4 @@ JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::file
                const JobControl& control = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

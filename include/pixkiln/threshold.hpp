@@ -7,6 +7,7 @@
 
 #include "pixkiln/image.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// An i32 image of 256 columns, with a row of counts for each channel.
@@ -55,3 +56,4 @@ struct SauvolaOptions {
 Image sauvola(const Image& image, const SauvolaOptions& options = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

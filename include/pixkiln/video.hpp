@@ -7,6 +7,7 @@
 #include "pixkiln/jobs.hpp"
 #include "pixkiln/video_pipeline.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 /// What is set here counts instead of what the input says.
@@ -43,3 +44,4 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
                 const JobControl& control = {});
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

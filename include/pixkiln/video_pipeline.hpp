@@ -3,6 +3,7 @@
 
 #include "pixkiln/frame.hpp"
 
+#pragma GCC visibility push(default)
 namespace pixkiln {
 
 struct VideoFormat {
@@ -74,3 +75,4 @@ class VideoPipeline {
 };
 
 }  // namespace pixkiln
+#pragma GCC visibility pop

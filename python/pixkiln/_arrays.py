@@ -30,9 +30,7 @@ def type_name(dtype: np.dtype[Any]) -> str:
 def sizes_of(shape: tuple[int, ...]) -> tuple[int, int, int]:
     """Width, height and channels."""
     if len(shape) not in (2, 3) or 0 in shape:
-        raise ArgumentError(
-            f"an image has the shape (height, width) or (height, width, channels), not {shape}"
-        )
+        raise ArgumentError(f"an image is (height, width) or (height, width, channels), not {shape}")
     return shape[1], shape[0], shape[2] if len(shape) == 3 else 1
 
 

@@ -3,9 +3,9 @@
 import numbers
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -14,8 +14,15 @@ from pixkiln import _arrays, _core
 from pixkiln._devices import current_context
 from pixkiln._errors import ArgumentError
 
-# A Pillow image is taken too.
-ImageLike: TypeAlias = "Image | ArrayLike"
+
+class _Picture(Protocol):
+    """Such as Pillow's."""
+
+    @property
+    def __array_interface__(self) -> Mapping[str, object]: ...
+
+
+ImageLike: TypeAlias = "Image | _Picture | ArrayLike"
 Operand: TypeAlias = "ImageLike | float"
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -68,8 +75,8 @@ def _operator(name: str, reflected: bool = False) -> Callable[["Image", Operand]
 class Image:
     """Pixels on a device, or the recipe for them. An image never changes.
 
-    Image(pixels) copies a NumPy array or a Pillow image there, and np.asarray(image) brings it back. The shape
-    is (height, width) or (height, width, channels). One bit a pixel is bool, with True for ink.
+    Image(pixels) copies a NumPy array or a Pillow image there, and np.asarray(image) brings it back. The
+    shape is (height, width) or (height, width, channels). One bit a pixel is bool, with True for ink.
 
     Operators keep the type, so integers saturate, and a chain of them runs as one kernel.
     """

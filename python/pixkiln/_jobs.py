@@ -102,8 +102,8 @@ def scan(
 ) -> Report:
     """Turns image files, or folders of them, into pages that OCR reads.
 
-    The output is one TIFF or PDF, or a folder: one that exists, or a str that ends in a slash. A batch into a
-    folder goes on past a bad file, which gives a warning and stands in the report's failures.
+    The output is one TIFF or PDF, or a folder: one that exists, or a str that ends in a slash. A batch into
+    a folder goes on past a bad file, which gives a warning and stands in the report's failures.
     """
     listener = Listener(progress)
     return with_warnings(

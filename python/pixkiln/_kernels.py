@@ -40,7 +40,7 @@ class Kernel:
     ) -> Image:
         """Starts the kernel on a new image of that shape and dtype.
 
-        arguments: Images and numbers. An int is an `int`, a float a `float`, and a NumPy number keeps its type.
+        arguments: Images and numbers. An int is an `int`, a float a `float`, and NumPy numbers are as typed.
         items: Work-items in x and y, by default the result's size. They are rounded up to whole groups.
         group: By default 32 by 8, or less where the device needs it.
         zeroed: Clear the result first, for a kernel that does not write all of it.

@@ -1,4 +1,4 @@
-"""The jobs' keywords. They are those of the command line, and each set is a plain dict: scan(..., **options)."""
+"""The jobs' keywords. They follow the command line, and each set is a plain dict: scan(..., **options)."""
 
 from collections.abc import Mapping
 from typing import Literal, TypedDict

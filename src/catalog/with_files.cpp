@@ -10,7 +10,7 @@ namespace {
 
 struct Subtrahend {
   double value = 0;
-  std::string image{};
+  std::string file{};
 };
 
 struct SeedFile {
@@ -35,14 +35,14 @@ Operation seed_fill_operation() {
 
 Operation subtract_operation() {
   const auto call = [](const Image& image, const Subtrahend& taken) {
-    if (taken.image.empty()) return subtract(image, taken.value);
-    if (taken.value != 0) throw ArgumentError("subtract: give a value or an image, not both");
-    return subtract(image, read(taken.image, image.context()));
+    if (taken.file.empty()) return subtract(image, taken.value);
+    if (taken.value != 0) throw ArgumentError("subtract: give a value or a file, not both");
+    return subtract(image, read(taken.file, image.context()));
   };
   return graph::Declaration<Subtrahend>("subtract",
                                         "Subtract a number or an image. Bits lose the other's ink.", call)
       .number("value", &Subtrahend::value, "The second operand")
-      .text("image", &Subtrahend::image, "A file to take instead")
+      .text("file", &Subtrahend::file, "An image to take instead")
       .operation();
 }
 

@@ -142,7 +142,7 @@ def test_a_fax_gets_square_pixels(scan, read):
 def test_the_catalog_takes_rules_out_step_by_step(pixkiln, shell):
     shell(f"convert page.png -stroke black -draw '{RULES}' -threshold 50% ruled.pbm")
     pixkiln("run ruled.pbm open:width=150,height=1 -o rules.tif")
-    pixkiln("run ruled.pbm subtract:image=rules.tif -o text.pbm")
+    pixkiln("run ruled.pbm subtract:file=rules.tif -o text.pbm")
     pixkiln("run ruled.pbm seed_fill:seeds=rules.tif -o frame.pbm")
     assert ink("rules.tif").any(axis=1).nonzero()[0].tolist() == [73, 260]
     assert np.array_equal(ink("text.pbm"), ink("ruled.pbm") & ~ink("rules.tif"))

@@ -14,7 +14,7 @@ from pixkiln._errors import ArgumentError
 from pixkiln._image import PathLike
 from pixkiln._jobs import Listener, Progress, Report, as_paths, with_warnings
 from pixkiln._options import ScanOptions
-from pixkiln.dask._workers import gpus, hold_device
+from pixkiln.dask._workers import gpus, hold_device, local_client
 
 # Enough to keep a worker's cores busy, and little to do again if it dies.
 _MOST_FILES_A_TASK = 64
@@ -36,14 +36,7 @@ def _connected(scheduler: Client | str | None) -> Iterator[Client]:
             yield client
     else:
         # A task already uses all cores. The second thread fills the gaps between tasks.
-        with Client(
-            n_workers=len(gpus()) or 1,
-            threads_per_worker=2,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-            set_as_default=False,
-        ) as client:
+        with local_client(workers=len(gpus()) or 1, threads=2) as client:
             yield client
 
 
@@ -57,7 +50,7 @@ def scan(
 ) -> Report:
     """pixkiln.scan() into a folder, with the same results. `progress` counts files.
 
-    scheduler: A client or a scheduler's address. Without one, a cluster on loopback has a worker for each GPU.
+    scheduler: A client or a scheduler's address. Else a cluster on loopback has a worker for each GPU.
     """
     if Path(folder).suffix.lower() in (".tif", ".tiff", ".pdf") and not Path(folder).is_dir():
         raise ArgumentError(f"{os.fspath(folder)}: a cluster writes a file for each input; name a folder")

@@ -51,3 +51,15 @@ def hold_device() -> None:
             place = claim_place()
             if cards := gpus():
                 pk.use_device(cards[place % len(cards)].number)
+
+
+def local_client(workers: int, threads: int) -> distributed.Client:
+    """Of a new cluster that listens on loopback alone, and ends with its client."""
+    return distributed.Client(
+        n_workers=workers,
+        threads_per_worker=threads,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        set_as_default=False,
+    )

@@ -6,7 +6,7 @@
 namespace pixkiln {
 namespace {
 
-const auto& declaration() {
+const auto& converting() {
   static const auto declared =
       graph::Declaration<ConvertOptions>("convert",
                                          "value * scale + offset, rounded and saturated to a type.", convert)
@@ -21,11 +21,11 @@ const auto& declaration() {
 }  // namespace
 
 Operation convert_operation() {
-  return declaration().operation();
+  return converting().operation();
 }
 
 Image convert(const Image& image, const ConvertOptions& options) {
-  declaration().check(options);
+  converting().check(options);
   const bool scaled = options.scale != 1 || options.offset != 0;
   if (!scaled && options.to == image.type()) return image;
 

@@ -9,7 +9,7 @@
 namespace pixkiln {
 namespace {
 
-const auto& declaration() {
+const auto& cropping() {
   static const auto declared =
       graph::Declaration<Rect>("crop", "Keep a rectangle of the image.", crop)
           .number("x", &Rect::x, "Left column", 0, max_side)
@@ -22,11 +22,11 @@ const auto& declaration() {
 }  // namespace
 
 Operation crop_operation() {
-  return declaration().operation();
+  return cropping().operation();
 }
 
 Image crop(const Image& image, const Rect& area) {
-  declaration().check(area);
+  cropping().check(area);
   const Rect kept{area.x, area.y, area.width > 0 ? area.width : image.width() - area.x,
                   area.height > 0 ? area.height : image.height() - area.y};
   if (kept.width < 1 || kept.height < 1 || kept.x + kept.width > image.width() ||

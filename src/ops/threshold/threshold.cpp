@@ -11,7 +11,7 @@
 namespace pixkiln {
 namespace {
 
-const auto& declaration() {
+const auto& thresholding() {
   static const auto declared =
       graph::Declaration<Threshold>(
           "threshold", "To bits: ink where any colour channel is on one side of a level.", threshold)
@@ -23,7 +23,7 @@ const auto& declaration() {
 }  // namespace
 
 Operation threshold_operation() {
-  return declaration().operation();
+  return thresholding().operation();
 }
 
 Image threshold(const Image& image, std::span<const Threshold> per_channel) {
@@ -37,7 +37,7 @@ Image threshold(const Image& image, std::span<const Threshold> per_channel) {
   for (std::size_t channel = 0; channel < per_channel.size(); ++channel) {
     const auto [level, ink] = per_channel[channel];
     if (ink == Ink::none) continue;
-    declaration().check(per_channel[channel]);
+    thresholding().check(per_channel[channel]);
     flips.at(channel) = ink == Ink::bright ? 255 : 0;
     limits.at(channel) = static_cast<std::uint8_t>(ink == Ink::bright ? 255 - level : level + 1);
   }

@@ -1,4 +1,4 @@
-"""The command line, run as users run it, in a fresh folder for each test."""
+"""pixkiln, run as users run it, in a fresh folder for each test."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,68 @@
+"""What Python adds to a call, and Dask to a page."""
+
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from scan_job import draw_page
+
+import pixkiln as pk
+import pixkiln.dask
+from pixkiln.dask._workers import local_client
+
+
+def median_seconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs + 1):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])
+
+
+def report_call() -> None:
+    """The `small` case of `pixkiln bench`."""
+    calls = 2000
+    image = pk.Image(np.random.default_rng(1).integers(0, 256, (256, 256), np.uint8))
+
+    def batch() -> None:
+        for _ in range(calls):
+            pk.threshold(image, level=100).evaluate()
+        pk.finish()
+
+    in_python = 1e6 * median_seconds(batch, 9) / calls
+    in_cpp = (
+        1e3 * json.loads(subprocess.check_output(["pixkiln", "bench", "--json", "small"]))["cases"][0]["ms"]
+    )
+    print(f"a call on {pk.device().name}: {in_python:.1f} us from Python, {in_cpp:.1f} us from C++")
+
+
+def report_pages(folder: Path, dpi: int, pages: int) -> None:
+    files = [folder / f"{number}.tif" for number in range(pages)]
+    draw_page(dpi).save(files[0], compression="tiff_lzw")
+    for file in files[1:]:
+        file.write_bytes(files[0].read_bytes())
+    output = f"{folder}/out/"
+    alone = median_seconds(lambda: pk.scan(files, output, dpi=dpi), 3)
+    with local_client(workers=1, threads=2) as client:
+        spread = median_seconds(lambda: pixkiln.dask.scan(files, output, scheduler=client, dpi=dpi), 3)
+    print(
+        f"an A4 page at {dpi} dpi: {1e3 * alone / pages:.2f} ms alone, {1e3 * spread / pages:.2f} ms with Dask"
+    )
+
+
+def main() -> None:
+    report_call()
+    # Tiny pages leave the overhead bare.
+    for dpi, pages in ((20, 512), (300, 32)):
+        with tempfile.TemporaryDirectory() as folder:
+            report_pages(Path(folder), dpi, pages)
+
+
+if __name__ == "__main__":
+    main()

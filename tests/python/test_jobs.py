@@ -1,0 +1,98 @@
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pixkiln as pk
+
+
+def python(code, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=60, env=os.environ | environment
+    )
+
+
+def test_scan_gives_the_commands_pages_and_reports_on_them(page, pixkiln):
+    page.rotate(3, fillcolor=255).save("page.png")
+    Path("bad.png").write_text("no")
+    options = pickle.loads(pickle.dumps(pk.ScanOptions(dpi=300)))
+    steps = []
+    with pytest.warns(pk.Notice, match="bad.png"):
+        report = pk.scan(
+            ["page.png", Path("bad.png")], "out/", progress=lambda *step: steps.append(step), **options
+        )
+    assert (report.items, len(report.failures), steps) == (1, 1, [(1, 2)])
+    assert report.pages[0].skew == pytest.approx(3, abs=0.1)
+    assert report.pages[1].error == report.failures[0]
+    pixkiln("scan page.png --dpi 300 -o command.tif")
+    assert Path("out/page.tif").read_bytes() == Path("command.tif").read_bytes()
+    assert np.array_equal(pk.clean_page(pk.read("page.png"), dpi=300).image, pk.read("command.tif"))
+
+
+def test_video_gives_the_commands_frames_and_writes_containers(pixkiln, shell):
+    shell("ffmpeg -v error -f lavfi -i testsrc2=s=320x180:d=0.2 in.y4m")
+    assert pk.video("in.y4m", "out.y4m", crop=(0, 20, 0, 0), width=160).items == 5
+    pixkiln("video in.y4m --crop 0:20:0:0 --width 160 -o command.y4m")
+    assert Path("out.y4m").read_bytes() == Path("command.y4m").read_bytes()
+    pk.video("out.y4m", "out.mkv", codec="ffv1", codec_options={"level": 3})
+    assert shell("ffmpeg -v error -i out.mkv -f md5 -") == shell("ffmpeg -v error -i out.y4m -f md5 -")
+
+
+def test_blend_places_layers():
+    picture = np.random.default_rng(1).integers(0, 256, (60, 200, 3), np.uint8)
+    pk.write(picture[:, :120], "left.png")
+    pk.write(picture[:, 80:], "right.png")
+    pk.blend(["left.png", ("right.png", (80, 0))], "out.tif", compression="none")
+    assert np.array_equal(np.asarray(pk.read("out.tif"))[:, :, :3], picture)
+
+
+def test_ctrl_c_stops_a_job_and_leaves_nothing(page):
+    page.save("page.png", dpi=(300, 300))
+    started = threading.Event()
+
+    def interrupt():
+        started.wait()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    # That thread runs only if the job leaves it the interpreter.
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        pk.scan(["page.png"] * 100000, "out.tif", progress=lambda *_: started.set())
+    assert os.listdir() == ["page.png"]
+
+
+def test_importing_opens_no_device():
+    Path("none").mkdir()
+    done = python("import pixkiln as pk; print(pk.devices()); pk.device()", OCL_ICD_VENDORS="none")
+    assert done.stdout == "[]\n"
+    assert "DeviceError: no OpenCL driver" in done.stderr
+
+
+FORKING = """
+import multiprocessing, numpy as np, pixkiln as pk
+def work(number):
+    return int(np.asarray(pk.Image(np.full((2, 2), number, np.uint8)))[0, 0])
+def old_image(number):
+    return np.asarray(image)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(work, [1, 2]))
+image = pk.Image(np.zeros((2, 2), np.uint8))
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    for function in (work, old_image):
+        try:
+            pool.map(function, [1, 2])
+        except pk.DeviceError as error:
+            print(error)
+"""
+
+
+def test_a_forked_child_works_before_a_device_is_opened_and_is_told_why_not_after():
+    worked, *refusals = python(FORKING).stdout.splitlines()
+    assert worked == "[1, 2]"
+    assert ["spawn" in refusal for refusal in refusals] == [True, True]
