@@ -39,6 +39,11 @@ def report_call() -> None:
     in_cpp = (
         1e3 * json.loads(subprocess.check_output(["pixkiln", "bench", "--json", "small"]))["cases"][0]["ms"]
     )
+    # A CPU's launches vary by more than Python adds, and this bounds that from above.
+    unlaunched = (
+        1e6 * median_seconds(lambda: [pk.threshold(image, level=100) for _ in range(calls)], 9) / calls
+    )
+    print(f"a call from Python without its launch: {unlaunched:.1f} us")
     print(f"a call on {pk.device().name}: {in_python:.1f} us from Python, {in_cpp:.1f} us from C++")
 
 
@@ -51,9 +56,7 @@ def report_pages(folder: Path, dpi: int, pages: int) -> None:
     alone = median_seconds(lambda: pk.scan(files, output, dpi=dpi), 3)
     with local_client(workers=1, threads=2) as client:
         spread = median_seconds(lambda: pixkiln.dask.scan(files, output, scheduler=client, dpi=dpi), 3)
-    print(
-        f"an A4 page at {dpi} dpi: {1e3 * alone / pages:.2f} ms alone, {1e3 * spread / pages:.2f} ms with Dask"
-    )
+    print(f"A4 at {dpi} dpi: {1e3 * alone / pages:.2f} ms alone, {1e3 * spread / pages:.2f} ms with Dask")
 
 
 def main() -> None:

@@ -126,7 +126,7 @@ def blend(
     progress: Progress | None = None,
     **options: Unpack[BlendOptions],
 ) -> Report:
-    """Blends a panorama. A layer is a file, or a file with its x and y. `canvas` is x, y, width and height."""
+    """Blends a panorama. A layer is a file, or one with its x and y. `canvas` is x, y, width and height."""
     listed = [layers] if isinstance(layers, str | os.PathLike) else layers
     placed = [layer if isinstance(layer, tuple) else (layer, None) for layer in listed]
     listener = Listener(progress)
