@@ -90,6 +90,8 @@ int fail(const char* message, int status) {
 }  // namespace pixkiln::cli
 
 int main(int argc, char** argv) try {
+  // PoCL would compile each kernel twice: for our groups of one, which gains nothing, and for the cached binary.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   return pixkiln::cli::run_command(argc, argv);
 } catch (const pixkiln::ArgumentError& error) {
   return pixkiln::cli::fail(error.what(), pixkiln::cli::exit_wrong_call);

@@ -23,12 +23,14 @@ bool is_folder(const fs::path& path) {
 }
 
 // What looks like an image or is named like one, so that a damaged page is reported and not passed over.
-std::vector<fs::path> images_in(const fs::path& folder) {
+// The output of an earlier run is no page.
+std::vector<fs::path> images_in(const fs::path& folder, const fs::path& output) {
   std::vector<fs::path> images;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const fs::path& path = entry.path();
     if (path.filename().string().starts_with('.') || is_folder(path)) continue;
+    if (std::error_code absent; fs::equivalent(path, output, absent)) continue;
     // A PDF there is more likely an earlier result than a page.
     const bool named_like_one = file_type(path).value_or(FileType::pdf) != FileType::pdf;
     if (named_like_one || io::is_image_file(path)) images.push_back(path);
@@ -76,7 +78,7 @@ std::vector<Document> plan_scan(const std::vector<fs::path>& inputs, const fs::p
   if (inputs.empty()) throw ArgumentError("scan: there are no inputs");
   std::vector<fs::path> files;
   for (const fs::path& input : inputs) {
-    const std::vector<fs::path> found = is_folder(input) ? images_in(input) : std::vector{input};
+    const std::vector<fs::path> found = is_folder(input) ? images_in(input, output) : std::vector{input};
     files.insert(files.end(), found.begin(), found.end());
   }
   std::vector<Document> documents =
