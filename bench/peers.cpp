@@ -4,6 +4,7 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/stitching/detail/blenders.hpp>
+#include <zimg++.hpp>
 
 #include "bench/workloads.hpp"
 #include "tests/peers/mats.hpp"
@@ -68,6 +69,50 @@ double time_opening() {
   return time_leptonica(ruled_ink(), [](Pix* bits) { return pixOpenCompBrickDwa(nullptr, bits, 150, 1); });
 }
 
+// A frame on each core at a time, and planar already, since zimg has no NV12.
+double time_scale() {
+  const auto format_of = [](int width, int height) {
+    zimgxx::zimage_format format;
+    format.width = width;
+    format.height = height;
+    format.pixel_type = ZIMG_PIXEL_BYTE;
+    format.subsample_w = format.subsample_h = 1;
+    format.color_family = ZIMG_COLOR_YUV;
+    return format;
+  };
+  // Luma, and below it the two chroma planes side by side.
+  const auto point_at = [](auto buffer, HostImage& frame) {
+    const auto stride = static_cast<std::ptrdiff_t>(frame.stride());
+    std::uint8_t* chroma = frame.row(frame.shape().height * 2 / 3);
+    buffer.plane[0] = {frame.row(0), stride, ZIMG_BUFFER_MAX};
+    buffer.plane[1] = {chroma, stride, ZIMG_BUFFER_MAX};
+    buffer.plane[2] = {chroma + stride / 2, stride, ZIMG_BUFFER_MAX};
+    return buffer;
+  };
+  zimgxx::zfilter_graph_builder_params settings;
+  settings.resample_filter = settings.resample_filter_uv = ZIMG_RESIZE_LANCZOS;
+  settings.cpu_type = ZIMG_CPU_AUTO_64B;
+  const auto graph = zimgxx::FilterGraph::build(format_of(uhd_frame.width, uhd_frame.height),
+                                                format_of(full_hd.width, full_hd.height), &settings);
+  const int cores = cv::getNumThreads();
+  const int count = cores * static_cast<int>(rotated_bytes / uhd_frame.bytes() / cores + 1);
+  std::vector<std::array<HostImage, 3>> work;
+  work.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    work.push_back({reference::photo({uhd_frame.width, uhd_frame.height * 3 / 2}, i),
+                    HostImage(Shape{full_hd.width, full_hd.height * 3 / 2}),
+                    HostImage(Shape{4096, static_cast<int>(graph.get_tmp_size() / 4096 + 1)})});
+  }
+  const auto scale_frames = [&](const cv::Range& frames) {
+    for (int i = frames.start; i < frames.end; ++i) {
+      auto& [source, target, scratch] = work[i];
+      graph.process(point_at(zimgxx::zimage_buffer_const(), source),
+                    point_at(zimgxx::zimage_buffer(), target), scratch.row(0));
+    }
+  };
+  return time_of([&] { cv::parallel_for_(cv::Range(0, count), scale_frames, cores); }) / count;
+}
+
 double time_blend() {
   std::vector<cv::Mat> photos(photo_count);
   for (int index = 0; index < photo_count; ++index)
@@ -102,6 +147,7 @@ void compare(const std::vector<std::string>& names) {
       {"sauvola99", {"Leptonica", time_sauvola<99>}},
       {"dilate5", {"Leptonica DWA", time_dilation}},
       {"open150", {"Leptonica composite DWA", time_opening}},
+      {"scale", {"zimg, a frame on each core", time_scale}},
       {"blend", {"OpenCV", time_blend}}};
   const Context context({.device = "cpu"});
   fmt::print("{}\n{:<12}{:>10}{:>10}{:>8}  peer\n", context.device().name, "case", "ms", "peer ms", "ratio");
