@@ -3,7 +3,7 @@ project(pixkiln VERSION 0.1.0 DESCRIPTION "Image and video work on any OpenCL de
 
 option(PIXKILN_TESTS "Build the tests that need only a device" OFF)
 option(PIXKILN_PEER_TESTS "Build the tests against Tesseract, zimg and OpenCV" OFF)
-option(PIXKILN_PYTHON "Build the Python module, with the nanobind of Python_EXECUTABLE" ${SKBUILD})
+option(PIXKILN_PYTHON "Build the Python module, with the nanobind of Python_EXECUTABLE" OFF)
 option(PIXKILN_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

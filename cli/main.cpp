@@ -49,7 +49,8 @@ void add_run(CLI::App& app, Call& call) {
   const auto input = std::make_shared<std::string>();
   command->add_option("IN", *input, "TIFF, PNG, JPEG, EXR or PNM")->required();
   command->add_option("OP", call.words, "NAME or NAME:key=value,...; see `pixkiln ops`");
-  command->add_option("-o,--output", call.output, ".tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm")->required();
+  command->add_option("-o,--output", call.output, ".tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm")
+      ->required();
   command->add_flag("--show-source", call.common.show_source,
                     "Print the OpenCL source of each launch to standard error");
   command->callback([&call, input] {
@@ -90,7 +91,8 @@ int fail(const char* message, int status) {
 }  // namespace pixkiln::cli
 
 int main(int argc, char** argv) try {
-  // PoCL would compile each kernel twice: for our groups of one, which gains nothing, and for the cached binary.
+  // PoCL would compile each kernel twice: for our groups of one, which gains nothing, and for the cached
+  // binary.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   return pixkiln::cli::run_command(argc, argv);
 } catch (const pixkiln::ArgumentError& error) {

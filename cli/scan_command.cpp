@@ -56,8 +56,7 @@ class ReportFile {
 };
 
 int run_scan(const Call& call, ScanFlags flags) {
-  flags.options.page.threshold =
-      parse_binarization(flags.threshold);
+  flags.options.page.threshold = parse_binarization(flags.threshold);
   ReportFile report(flags.report, flags.options.skip_existing);
   if (!flags.report.empty()) {
     if (flags.report == call.output || io::is_image_file(flags.report))

@@ -7,7 +7,8 @@ namespace pixkiln::test {
 
 Context open_context(Schedule schedule, const runtime::TestSettings& settings) {
   // Saving a binary makes PoCL compile it a second time.
-  return Context(std::make_shared<runtime::Device>(ContextOptions{.schedule = schedule, .disk_cache = false}, settings));
+  return Context(
+      std::make_shared<runtime::Device>(ContextOptions{.schedule = schedule, .disk_cache = false}, settings));
 }
 
 const Context& context_for(Schedule schedule) {

@@ -11,14 +11,16 @@ using ByteRows = nb::ndarray<Byte, nb::ndim<2>, nb::device::cpu>;
 
 template <typename Byte>
 std::size_t stride_of(const ByteRows<Byte>& rows, const Shape& shape) {
-  const bool fits = rows.shape(0) == static_cast<std::size_t>(shape.height) && rows.shape(1) == shape.row_bytes();
+  const bool fits =
+      rows.shape(0) == static_cast<std::size_t>(shape.height) && rows.shape(1) == shape.row_bytes();
   if (!fits) throw ArgumentError("the rows do not hold " + to_string(shape));
   return shape.height == 1 ? shape.row_bytes() : rows.stride(0);
 }
 
 Image upload_rows(const ByteRows<const std::uint8_t>& rows, int width, int channels, std::string_view type,
                   const Context& context) {
-  const Shape shape{width, static_cast<int>(std::min<std::size_t>(rows.shape(0), INT_MAX)), channels, parse_sample(type)};
+  const Shape shape{width, static_cast<int>(std::min<std::size_t>(rows.shape(0), INT_MAX)), channels,
+                    parse_sample(type)};
   const PixelView view{shape, rows.data(), stride_of(rows, shape)};
   const nb::gil_scoped_release unlocked;
   return upload(view, context);
@@ -55,28 +57,41 @@ Image with_metadata(const Image& image, std::optional<std::pair<double, double>>
 void bind_images(nb::module_& module) {
   using Totals = std::vector<double> (*)(const Image&);
   nb::class_<Image>(module, "Image")
-      .def("shape", [](const Image& image) { return nb::make_tuple(image.width(), image.height(), image.channels(), name(image.type())); })
+      .def("shape",
+           [](const Image& image) {
+             return nb::make_tuple(image.width(), image.height(), image.channels(), name(image.type()));
+           })
       .def("context", &Image::context)
       .def("metadata", metadata_of)
       .def("with_metadata", with_metadata, nb::arg().none(), nb::arg().none(), nb::arg().none())
       .def("download", download_rows)
       .def("evaluate", &Image::evaluate, Unlocked())
-      .def("explain", [](const Image& image, bool source) { return explain(image, {source}); }, Unlocked())
+      .def(
+          "explain", [](const Image& image, bool source) { return explain(image, {source}); }, Unlocked())
       .def("sum", Totals{sum}, Unlocked())
       .def("mean", Totals{mean}, Unlocked())
       .def("min", Totals{min}, Unlocked())
       .def("max", Totals{max}, Unlocked());
   module.def("upload", upload_rows);
-  module.def("count_pages", [](const std::filesystem::path& path) { return ImageReader(path).pages(); }, Unlocked());
-  module.def("read", [](const std::filesystem::path& path, int page, const Context& context) {
+  module.def(
+      "count_pages", [](const std::filesystem::path& path) { return ImageReader(path).pages(); }, Unlocked());
+  module.def(
+      "read",
+      [](const std::filesystem::path& path, int page, const Context& context) {
         std::ignore = context.runtime();
-        return upload(ImageReader(path).decode(page), context); }, Unlocked());
-  module.def("write", [](const Image& image, const std::filesystem::path& path, std::optional<std::string> compression, std::optional<int> quality) {
+        return upload(ImageReader(path).decode(page), context);
+      },
+      Unlocked());
+  module.def(
+      "write",
+      [](const Image& image, const std::filesystem::path& path, std::optional<std::string> compression,
+         std::optional<int> quality) {
         WriteOptions options;
         if (compression) options.compression = parse_compression(*compression);
         options.quality = quality.value_or(options.quality);
         write(image, path, options);
-      }, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), Unlocked());
+      },
+      nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), Unlocked());
 }
 
 }  // namespace pixkiln::python

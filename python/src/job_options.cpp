@@ -46,9 +46,13 @@ VideoOptions video_options(const nb::dict& given) {
       .plain("detelecine", picture.detelecine)
       .text("deinterlace", picture.deinterlace, parse_deinterlace)
       .plain("bob", picture.bob)
-      .with<std::variant<std::string, Four>>("crop", [&](const auto& crop) {
-        const auto* margins = std::get_if<Four>(&crop);
-        cli::parse_crop(margins ? fmt::format("{}", fmt::join(*margins, ":")) : std::get<std::string>(crop), options); })
+      .with<std::variant<std::string, Four>>(
+          "crop",
+          [&](const auto& crop) {
+            const auto* margins = std::get_if<Four>(&crop);
+            cli::parse_crop(
+                margins ? fmt::format("{}", fmt::join(*margins, ":")) : std::get<std::string>(crop), options);
+          })
       .plain("width", output.size.width)
       .plain("height", output.size.height)
       .text("filter", output.size.filter, parse_filter)
@@ -58,15 +62,19 @@ VideoOptions video_options(const nb::dict& given) {
       .text("siting", output.siting, parse_chroma_siting)
       .plain("dither", output.dither)
       .plain("codec", options.codec)
-      .with<nb::dict>("codec_options", [&](const nb::dict& settings) {
-        for (const auto [key, value] : settings) options.codec_options[nb::str(key).c_str()] = nb::str(value).c_str(); })
+      .with<nb::dict>("codec_options",
+                      [&](const nb::dict& settings) {
+                        for (const auto [key, value] : settings)
+                          options.codec_options[nb::str(key).c_str()] = nb::str(value).c_str();
+                      })
       .text("raw", options.raw, cli::parse_raw)
       .text("field_order", tags.fields, parse_field_order)
       .text("in_matrix", tags.matrix, parse_colour_matrix)
       .text("in_range", tags.range, parse_colour_range)
       .text("in_siting", tags.siting, parse_chroma_siting)
       .text("in_aspect", tags.aspect, cli::parse_aspect)
-      .with<int>("in_rotation", [&](int degrees) { tags.quarter_turns = cli::parse_quarter_turns(std::to_string(degrees)); })
+      .with<int>("in_rotation",
+                 [&](int degrees) { tags.quarter_turns = cli::parse_quarter_turns(std::to_string(degrees)); })
       .refuse_others();
   return options;
 }
@@ -77,7 +85,10 @@ BlendOptions blend_options(const nb::dict& given) {
   Keywords("blend", given)
       .plain("levels", layers.levels)
       .text("wrap", layers.wrap, wrap_named)
-      .with<std::array<int, 4>>("canvas", [&](const auto& area) { layers.canvas = {area[0], area[1], area[2], area[3]}; })
+      .with<std::array<int, 4>>("canvas",
+                                [&](const auto& area) {
+                                  layers.canvas = {area[0], area[1], area[2], area[3]};
+                                })
       .text("type", layers.type, parse_sample)
       .plain("optimise_seams", layers.optimise_seams)
       .plain("fine_seams", layers.fine_seams)

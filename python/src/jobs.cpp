@@ -18,7 +18,8 @@ nb::object decoded(const std::string& message) {
 nb::tuple to_python(const PageFacts& facts) {
   const nb::object none = nb::none();
   return nb::make_tuple(facts.resolution ? nb::cast(facts.resolution->x) : none, facts.resolution_assumed,
-                        facts.skew ? nb::cast(facts.skew->degrees) : none, facts.skew ? nb::cast(facts.skew->confidence) : none);
+                        facts.skew ? nb::cast(facts.skew->degrees) : none,
+                        facts.skew ? nb::cast(facts.skew->confidence) : none);
 }
 
 // `listener` has the methods progress(), notice() and page().
@@ -34,10 +35,13 @@ class WatchedJob {
 
   nb::tuple run(const Context& context, const std::function<JobReport(const JobControl&)>& job) {
     std::ignore = context.runtime();
-    const JobControl control{
-        [this](std::int64_t done, std::int64_t total) { post([=](nb::handle to) { to.attr("progress")(done, total); }); },
-        [this] { return cancelled_.load(); },
-        [this](const std::string& message) { post([=](nb::handle to) { to.attr("notice")(decoded(message)); }); }};
+    const JobControl control{[this](std::int64_t done, std::int64_t total) {
+                               post([=](nb::handle to) { to.attr("progress")(done, total); });
+                             },
+                             [this] { return cancelled_.load(); },
+                             [this](const std::string& message) {
+                               post([=](nb::handle to) { to.attr("notice")(decoded(message)); });
+                             }};
     std::future<JobReport> running = std::async(std::launch::async, job, control);
     try {
       for (bool finished = false; !finished; deliver()) {
@@ -78,24 +82,33 @@ nb::tuple run_scan(const std::vector<fs::path>& inputs, const fs::path& output, 
   WatchedJob job(std::move(listener));
   ScanOptions options = scan_options(keywords);
   options.on_page = [&](const ScannedPage& page) {
-    job.post([=](nb::handle to) { to.attr("page")(page.file, page.page, to_python(page.facts), decoded(page.error)); });
+    job.post([=](nb::handle to) {
+      to.attr("page")(page.file, page.page, to_python(page.facts), decoded(page.error));
+    });
   };
-  return job.run(context, [&](const JobControl& control) { return scan(inputs, output, options, context, control); });
+  return job.run(context,
+                 [&](const JobControl& control) { return scan(inputs, output, options, context, control); });
 }
 
-nb::tuple run_video(const fs::path& input, const fs::path& output, const nb::dict& keywords, const Context& context, nb::object listener) {
+nb::tuple run_video(const fs::path& input, const fs::path& output, const nb::dict& keywords,
+                    const Context& context, nb::object listener) {
   const VideoOptions options = video_options(keywords);
-  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) { return video(input, output, options, context, control); });
+  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) {
+    return video(input, output, options, context, control);
+  });
 }
 
-nb::tuple run_blend(const std::vector<std::pair<fs::path, std::optional<std::pair<int, int>>>>& placed, const fs::path& output,
-                    const nb::dict& keywords, const Context& context, nb::object listener) {
+nb::tuple run_blend(const std::vector<std::pair<fs::path, std::optional<std::pair<int, int>>>>& placed,
+                    const fs::path& output, const nb::dict& keywords, const Context& context,
+                    nb::object listener) {
   std::vector<LayerFile> layers;
   layers.reserve(placed.size());
   for (const auto& [path, place] : placed)
     layers.push_back({path, place ? std::optional(Point{place->first, place->second}) : std::nullopt});
   const BlendOptions options = blend_options(keywords);
-  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) { return blend(layers, output, options, context, control); });
+  return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) {
+    return blend(layers, output, options, context, control);
+  });
 }
 
 nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
@@ -108,11 +121,13 @@ nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
 }
 
 // The files that a batch has yet to do. It needs no device.
-std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder, const nb::dict& keywords) {
+std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder,
+                                 const nb::dict& keywords) {
   const ScanOptions options = scan_options(keywords);
   const nb::gil_scoped_release unlocked;
   std::vector<fs::path> files;
-  for (const jobs::Document& document : jobs::plan_scan(inputs, folder / "", options)) files.push_back(document.inputs[0]);
+  for (const jobs::Document& document : jobs::plan_scan(inputs, folder / "", options))
+    files.push_back(document.inputs[0]);
   return files;
 }
 

@@ -6,7 +6,8 @@
 
 namespace pixkiln::python {
 
-/// Moves a call's keywords into an options struct, which so keeps its defaults. None is the same as no keyword.
+/// Moves a call's keywords into an options struct, which so keeps its defaults. None is the same as no
+/// keyword.
 class Keywords {
  public:
   Keywords(std::string_view function, nb::dict given) : function_(function), given_(std::move(given)) {}
@@ -18,7 +19,8 @@ class Keywords {
     if (!given_.contains(key) || given_[key].is_none()) return *this;
     T value{};
     if (!nb::try_cast(given_[key], value)) {
-      throw nb::type_error(fmt::format("{}: {} cannot be {}", function_, key, nb::repr(given_[key]).c_str()).c_str());
+      throw nb::type_error(
+          fmt::format("{}: {} cannot be {}", function_, key, nb::repr(given_[key]).c_str()).c_str());
     }
     use(value);
     return *this;
@@ -38,7 +40,9 @@ class Keywords {
     for (const auto [key, value] : given_) {
       const auto name = nb::cast<std::string_view>(key);
       if (std::ranges::find(known_, name) != known_.end()) continue;
-      throw nb::type_error(fmt::format("{} has no option '{}'; it takes {}", function_, name, fmt::join(known_, ", ")).c_str());
+      throw nb::type_error(
+          fmt::format("{} has no option '{}'; it takes {}", function_, name, fmt::join(known_, ", "))
+              .c_str());
     }
   }
 

@@ -41,12 +41,16 @@ void bind_devices(nb::module_& module) {
     }
     return found;
   });
-  nb::class_<Context>(module, "Context").def("device", [](const Context& context) { return to_python(context.device()); })
+  nb::class_<Context>(module, "Context")
+      .def("device", [](const Context& context) { return to_python(context.device()); })
       .def("finish", &Context::finish, Unlocked());
   module.def(
-      "open_context", [](const std::string& request) {
+      "open_context",
+      [](const std::string& request) {
         // Leaked, as the standard context is: the interpreter may outlast the driver.
-        return *new Context(ContextOptions{.device = request}); }, Unlocked());
+        return *new Context(ContextOptions{.device = request});
+      },
+      Unlocked());
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ namespace jobs {
 std::optional<FileType> file_type(const std::filesystem::path& path) {
   static const std::map<std::string, FileType> types{
       {".tif", FileType::tiff}, {".tiff", FileType::tiff}, {".pdf", FileType::pdf}, {".png", FileType::png},
-      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".exr", FileType::exr}, {".pbm", FileType::pbm}, {".pgm", FileType::pgm},
-      {".ppm", FileType::ppm},  {".pnm", FileType::pnm}};
+      {".jpg", FileType::jpeg}, {".jpeg", FileType::jpeg}, {".exr", FileType::exr}, {".pbm", FileType::pbm},
+      {".pgm", FileType::pgm},  {".ppm", FileType::ppm},   {".pnm", FileType::pnm}};
   const auto found = types.find(lowercase(path.extension().string()));
   return found == types.end() ? std::nullopt : std::optional(found->second);
 }
@@ -25,8 +25,8 @@ PageWriter::PageWriter(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options) {
   const auto type = file_type(path_);
   if (!type) {
-    throw ArgumentError(fmt::format("{}: an image output ends in .tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm",
-                                    path_.string()));
+    throw ArgumentError(fmt::format(
+        "{}: an image output ends in .tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm", path_.string()));
   }
   if (options.quality < 1 || options.quality > 100) {
     throw ArgumentError(fmt::format("the JPEG quality is {}, and must be from 1 to 100", options.quality));
@@ -48,9 +48,9 @@ Image PageWriter::fit(const Image& image) const {
   };
   const Sample type = image.type();
   if (type_ == FileType::exr) {
- if (type != Sample::f32) throw refuse("convert it to f32, in which white is 1");
- return image;
-}
+    if (type != Sample::f32) throw refuse("convert it to f32, in which white is 1");
+    return image;
+  }
   if (type_ == FileType::pbm && type != Sample::bit) throw refuse("make bits of it with otsu or threshold");
   if (type != Sample::bit && type != Sample::u8 && type != Sample::u16)
     throw refuse("write a .tif, or convert it to u8 or u16");

@@ -35,18 +35,19 @@ class PageNotices {
 
 }  // namespace
 
-JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output, const ScanOptions& options,
-               const Context& context, const JobControl& control) {
+JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
+               const ScanOptions& options, const Context& context, const JobControl& control) {
   const std::vector<jobs::Document> documents = jobs::plan_scan(inputs, output, options);
   PageNotices notices(control);
   const auto done = [&](const ScannedPage& page) {
     notices.consider(page);
     if (options.on_page) options.on_page(page);
   };
-  return jobs::process_pages(documents,
-                             {[&](const Image& image) { return clean_page(image, options.page); }, done,
-                              jobs::is_batch(output) ? jobs::OnBadFile::skip_document : jobs::OnBadFile::stop},
-                             context, control);
+  return jobs::process_pages(
+      documents,
+      {[&](const Image& image) { return clean_page(image, options.page); }, done,
+       jobs::is_batch(output) ? jobs::OnBadFile::skip_document : jobs::OnBadFile::stop},
+      context, control);
 }
 
 }  // namespace pixkiln

@@ -73,7 +73,8 @@ bool is_batch(const fs::path& output) {
   return is_folder(output) || output.string().ends_with('/');
 }
 
-std::vector<Document> plan_scan(const std::vector<fs::path>& inputs, const fs::path& output, const ScanOptions& options) {
+std::vector<Document> plan_scan(const std::vector<fs::path>& inputs, const fs::path& output,
+                                const ScanOptions& options) {
   page::check_options(options.page);
   if (inputs.empty()) throw ArgumentError("scan: there are no inputs");
   std::vector<fs::path> files;

@@ -22,7 +22,8 @@ void watch_for_forks() {
 void refuse_forked_child() {
   if (!is_forked_child) return;
   throw DeviceError(
-      "this process was forked after OpenCL was started, which no driver survives. Fork before using pixkiln, or "
+      "this process was forked after OpenCL was started, which no driver survives. Fork before using "
+      "pixkiln, or "
       "start new processes, as multiprocessing.get_context(\"spawn\") does in Python");
 }
 
