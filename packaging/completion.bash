@@ -7,7 +7,7 @@ _pixkiln() {
     words="cpu gpu"
   elif [[ $typed == -* ]]; then
     words=$("$program" "$command" --help 2>/dev/null | grep -oE '^  -[^ ]+' | grep -oE -- '--?[a-z][a-z-]*')
-  elif [[ $command == ops || ($command == run && COMP_CWORD -gt 2 && ${COMP_WORDS[COMP_CWORD - 1]} != -*) ]]; then
+  elif [[ $command == ops || ($command == run && $COMP_CWORD -gt 2 && ${COMP_WORDS[COMP_CWORD - 1]} != -*) ]]; then
     words=$("$program" ops | grep -oE '^[a-z_]+')
   fi
   # shellcheck disable=SC2207 # zsh has no mapfile, and these words have no spaces.

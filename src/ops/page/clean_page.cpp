@@ -48,7 +48,8 @@ double usual_dpi_for(double stroke, const Shape& shape) {
     const bool fits = is_sheet(dpi, 8.27, 11.69) || is_sheet(dpi, 8.5, 11);
     return std::abs(std::log(dpi / (stroke * strokes_per_inch))) - (fits ? 0.7 : 0);
   };
-  return std::ranges::min({100.0, 150.0, 200.0, 300.0, 400.0, 600.0, 1200.0}, {}, distance);
+  constexpr std::array<double, 7> usual{100, 150, 200, 300, 400, 600, 1200};
+  return *std::ranges::min_element(usual, {}, distance);
 }
 
 // A fax has half as many rows to the inch as columns, and OCR would see squat letters.
