@@ -28,3 +28,13 @@ def test_a_shaded_tilted_pdf_becomes_searchable_with_its_words_in_place(page, sh
     for line, (left, top, bottom) in zip((1, 3, 5, 7), boxes, strict=True):
         assert float(left) == pytest.approx(103, abs=6)
         assert (float(top) + float(bottom)) / 2 == pytest.approx(125 + 60 * line, abs=12)
+
+
+@pytest.mark.parametrize("option", ["--pixkiln-keep-background", "--pixkiln-no-deskew", "--redo-ocr"])
+def test_the_background_can_stay_while_ocr_sees_a_clean_page(page, shell, option):
+    shaded = PIL.Image.fromarray((np.asarray(page) * np.linspace(0.35, 0.95, page.width)).astype(np.uint8))
+    shaded.save("in.pdf", resolution=300, quality=90)
+    shell(f"'{sys.executable}' -m ocrmypdf --plugin pixkiln.ocrmypdf {option} in.pdf out.pdf")
+    assert shell("pdftotext out.pdf -").count(b"Pack") == 4
+    shell("pdftoppm -r 300 -gray -singlefile out.pdf shown")
+    assert np.median(np.asarray(PIL.Image.open("shown.pgm"))[200:500, 30:80]) < 128
