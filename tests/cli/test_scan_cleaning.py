@@ -122,6 +122,12 @@ def test_dots_and_accents_survive_alone_on_a_dirty_page(scan, count_marks):
     assert count_marks() == 9
 
 
+def test_specks_go_even_where_they_outnumber_the_letters(scan):
+    scan("-threshold 50% -seed 1 -attenuate 0.15 +noise Impulse -threshold 50% -type bilevel", name="in.pbm")
+    assert ink("in.pbm")[250:].sum() > 500
+    assert ink("out.tif")[250:].sum() < 0.05 * ink("in.pbm")[250:].sum()
+
+
 def test_rules_go_and_the_tails_that_cross_them_stay(scan, read, count_marks):
     scan("")
     letters, unruled_marks = ink("out.tif"), count_marks()

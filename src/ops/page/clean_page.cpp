@@ -76,22 +76,23 @@ struct FlatPage {
   double stroke = 0;
 };
 
+FlatPage measured(const std::optional<Paper>& paper, const Image& flat, const Levels& levels,
+                  double expected_stroke) {
+  Survey found = survey(flat, levels);
+  found.stroke = stroke_without_specks(found);
+  return {paper, flat, levels, found, std::clamp(found.stroke.value_or(expected_stroke), 1.0, 64.0)};
+}
+
 FlatPage measure_flat(const Paper& paper, int smoothing, double expected_stroke) {
   const Image flat = paper.divide(working_white, smoothing);
-  const Levels levels = find_levels(flat);
-  const Survey found = survey(flat, levels);
-  return {paper, flat, levels, found, std::clamp(found.stroke.value_or(expected_stroke), 1.0, 64.0)};
+  return measured(paper, flat, find_levels(flat), expected_stroke);
 }
 
 FlatPage flat_page(const Image& grey, bool was_bits) {
   const auto& resolution = grey.metadata().resolution;
   double stroke = std::max(resolution.value_or(Resolution{300}).x / strokes_per_inch, 4.0);
   const bool inverted = has_light_ink(grey, mark_size(stroke));
-  if (was_bits) {
-    const Image flat = inverted ? ~grey : grey;
-    const Survey found = survey(flat, {});
-    return {std::nullopt, flat, {}, found, found.stroke.value_or(1)};
-  }
+  if (was_bits) return measured(std::nullopt, inverted ? ~grey : grey, {}, stroke);
   FlatPage page = measure_flat(Paper(grey, mark_size(stroke), inverted), 2, stroke);
   // Strokes that are too wide for the window come out hollow, and so seem narrower than they are.
   for (int tries = 0; tries < 3 && page.stroke > 1.3 * stroke; ++tries) {

@@ -6,6 +6,7 @@
 #include "ops/binary/forest.hpp"
 #include "ops/page/find_ink.cl.hpp"
 #include "ops/page/paper.hpp"
+#include "pixkiln/point.hpp"
 #include "pixkiln/threshold.hpp"
 
 namespace pixkiln::page {
@@ -92,6 +93,12 @@ Survey survey(const Image& flat, const Levels& levels) {
   return {graph::from_surface(device, bits, flat.metadata()),
           outline < least_outline ? std::nullopt : std::optional(2 * staircase * ink / outline),
           outline == 0 ? levels.level : std::max(steepness / outline, 1.0)};
+}
+
+std::optional<double> stroke_without_specks(const Survey& found) {
+  constexpr double thin = 3;
+  if (found.stroke.value_or(thin) >= thin) return found.stroke;
+  return survey(eight_bit(without_specks(found.bits, thin)), {}).stroke;
 }
 
 Image without_specks(const Image& bits, double stroke) {

@@ -35,6 +35,9 @@ struct Survey {
 /// Waits for the device.
 Survey survey(const Image& flat, const Levels& levels);
 
+/// The survey's stroke, measured again without the smallest specks if they may be why it is thin.
+std::optional<double> stroke_without_specks(const Survey& found);
+
 /// Of a page that was bits. What is smaller than a dot of such strokes goes.
 Image without_specks(const Image& bits, double stroke);
 
