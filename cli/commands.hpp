@@ -23,5 +23,6 @@ CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const 
 void add_scan(CLI::App& app, Call& call);
 void add_video(CLI::App& app, Call& call);
 void add_blend(CLI::App& app, Call& call);
+void add_selftest(CLI::App& app, Call& call);
 
 }  // namespace pixkiln::cli

@@ -67,7 +67,7 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", "pixkiln " PIXKILN_VERSION);
   app.require_subcommand(1);
   Call call;
-  for (const auto add : {add_scan, add_video, add_blend, add_run, add_listings}) add(app, call);
+  for (const auto add : {add_scan, add_video, add_blend, add_run, add_listings, add_selftest}) add(app, call);
   const std::vector<std::string> arguments = respell_for_blend({argv, argv + argc});
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));

@@ -4,6 +4,12 @@ add_library(pixkiln_reference STATIC ${references})
 target_include_directories(pixkiln_reference PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pixkiln_reference PUBLIC pixkiln PRIVATE fmt::fmt)
 
+# `pixkiln selftest` runs these.
+file(GLOB checks CONFIGURE_DEPENDS checks/*checks.cpp)
+add_library(pixkiln_checks STATIC ${checks})
+target_include_directories(pixkiln_checks PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(pixkiln_checks PUBLIC pixkiln_reference PRIVATE fmt::fmt)
+
 if(NOT PIXKILN_TESTS AND NOT PIXKILN_PEER_TESTS)
   return()
 endif()
@@ -22,7 +28,7 @@ if(PIXKILN_TESTS)
   add_executable(pixkiln_tests ${sources})
   # GoogleTest's headers take longer to compile and lint than the tests do.
   set_target_properties(pixkiln_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
+  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main pixkiln_checks rapidcheck OpenCL::OpenCL)
 endif()
 
 if(PIXKILN_PEER_TESTS)

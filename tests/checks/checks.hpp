@@ -1,0 +1,21 @@
+// Small runs of every kernel, each against a plain reference or a result that is known beforehand.
+// `pixkiln selftest` runs them on a user's driver, and the tests under Oclgrind.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pixkiln/context.hpp"
+
+namespace pixkiln::checks {
+
+struct Check {
+  std::string_view name;
+  /// Throws an Error that says which result is wrong, and where.
+  void (*run)(const Context&);
+};
+
+/// All of them if `names` is empty. Throws ArgumentError for an unknown name.
+std::vector<Check> select_checks(const std::vector<std::string>& names);
+
+}  // namespace pixkiln::checks
