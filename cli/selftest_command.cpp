@@ -24,16 +24,6 @@ void print_setting(const Context& context) {
   fmt::print("schedule:  {}\n\n", context.schedule() == Schedule::cpu ? "cpu" : "gpu");
 }
 
-/// Empty if the check passes.
-std::string fault_in(const checks::Check& check, const Context& context) try {
-  const std::uint64_t violations = context.runtime()->guard_violations();
-  check.run(context);
-  context.finish();
-  return context.runtime()->guard_violations() == violations ? "" : "a kernel stored past its buffer";
-} catch (const Error& error) {
-  return error.what();
-}
-
 int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names) {
   const std::vector<checks::Check> chosen = checks::select_checks(names);
   const Context context(std::make_shared<runtime::Device>(flags.context_options(),
@@ -45,7 +35,7 @@ int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names
     // Should the driver crash, the last line says where.
     if (!flags.quiet) fmt::print("{:<16}", check.name);
     std::fflush(stdout);
-    const std::string fault = fault_in(check, context);
+    const std::string fault = checks::fault_in(check, context);
     if (!flags.quiet) fmt::print("{}\n", fault.empty() ? "ok" : "FAILED: " + fault);
     if (!fault.empty()) ++failed;
   }

@@ -7,7 +7,7 @@ target_link_libraries(pixkiln_reference PUBLIC pixkiln PRIVATE fmt::fmt)
 # `pixkiln selftest` runs these.
 file(GLOB checks CONFIGURE_DEPENDS checks/*checks.cpp)
 add_library(pixkiln_checks STATIC ${checks})
-target_include_directories(pixkiln_checks PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(pixkiln_checks PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(pixkiln_checks PUBLIC pixkiln_reference PRIVATE fmt::fmt)
 
 if(NOT PIXKILN_TESTS AND NOT PIXKILN_PEER_TESTS)
@@ -28,7 +28,10 @@ if(PIXKILN_TESTS)
   add_executable(pixkiln_tests ${sources})
   # GoogleTest's headers take longer to compile and lint than the tests do.
   set_target_properties(pixkiln_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main pixkiln_checks rapidcheck OpenCL::OpenCL)
+  target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
+
+  add_executable(run_checks drivers/run_checks.cpp)
+  target_link_libraries(run_checks PRIVATE pixkiln_checks fmt::fmt)
 endif()
 
 if(PIXKILN_PEER_TESTS)

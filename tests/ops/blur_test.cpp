@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 
 #include "tests/device_test.hpp"
 
@@ -8,25 +7,7 @@ namespace {
 
 IN_BOTH_SCHEDULES(Blur);
 
-HostImage weighted_mean(const HostImage& pixels, const std::vector<double>& across,
-                        const std::vector<double>& down) {
-  const Shape& shape = pixels.shape();
-  const double total =
-      std::accumulate(across.begin(), across.end(), 0.0) * std::accumulate(down.begin(), down.end(), 0.0);
-  const auto width = static_cast<int>(across.size());
-  const auto height = static_cast<int>(down.size());
-  return reference::paint(shape, [&](int x, int y, int c) {
-    double sum = 0;
-    for (int j = 0; j < height; ++j) {
-      for (int i = 0; i < width; ++i) {
-        sum += down[j] * across[i] *
-               reference::sample(pixels.view(), reference::mirror101(x + i - width / 2, shape.width),
-                                 reference::mirror101(y + j - height / 2, shape.height), c);
-      }
-    }
-    return reference::saturate(sum / total, shape.type);
-  });
-}
+using reference::weighted_mean;
 
 TEST_P(Blur, ABoxIsTheExactMean) {
   for (const auto& [channels, type] : {std::pair{1, Sample::u8}, {3, Sample::u8}, {2, Sample::i32}}) {

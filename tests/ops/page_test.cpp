@@ -1,11 +1,12 @@
 #include "tests/reference/page.hpp"
 
-#include <numbers>
-
 #include "tests/device_test.hpp"
 
 namespace pixkiln::test {
 namespace {
+
+using reference::badly_lit;
+using reference::lettered;
 
 IN_BOTH_SCHEDULES(Sauvola);
 IN_BOTH_SCHEDULES(Rotate);
@@ -45,32 +46,6 @@ TEST_P(Rotate, RightAnglesMovePixelsUnchanged) {
       reference::paint({22, 53}, [&](int x, int y, int) { return pixels.row(21 - x)[y]; });
   EXPECT_TRUE(same(rotate(on_device(pixels), {90, RotatedSize::expand}), turned));
   EXPECT_TRUE(same(rotate(on_device(pixels), {0}), pixels));
-}
-
-// Lines of letters like E, with a dot after each, that rise to the right by `degrees`.
-HostImage lettered(const Shape& shape, double degrees = 0) {
-  const double angle = degrees * std::numbers::pi / 180;
-  return reference::paint({shape.width, shape.height, 1, Sample::bit}, [&](int x, int y, int) {
-    const auto along = static_cast<int>(std::floor(x * std::cos(angle) - y * std::sin(angle) + 2200));
-    const auto across = static_cast<int>(std::floor(x * std::sin(angle) + y * std::cos(angle) + 2200));
-    const int column = along % (25 + across / 44 % 7);
-    const int row = across % 44;
-    if (row >= 24 ||
-        std::min({x - column, y - row, shape.width - x + column - 22, shape.height - y + row - 24}) < 5)
-      return 0;
-    return column < 4 || (column < 14 && row % 10 < 4) || (column >= 18 && column < 22 && row >= 20) ? 1 : 0;
-  });
-}
-
-// Shaded to 45% on the left of a wide page, with noise of up to `grain`.
-HostImage badly_lit(const HostImage& ink, double grain) {
-  const Shape shape{ink.shape().width, ink.shape().height};
-  const HostImage noise = reference::noise(shape, 1);
-  return reference::paint(shape, [&](int x, int y, int) {
-    const double lit = (reference::sample(ink.view(), x, y) == 1 ? 30 : 230) *
-                       (0.45 + 0.55 * x / std::max(shape.width, 300));
-    return reference::saturate(lit + grain * (noise.row(y)[x] / 128.0 - 1), Sample::u8);
-  });
 }
 
 TEST_P(Pages, FlattenWhitensThePaperAndKeepsTheInk) {

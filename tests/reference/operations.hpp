@@ -22,6 +22,10 @@ HostImage resize(const PixelView& pixels, int width, int height, Filter filter, 
 std::vector<std::uint8_t> resize_frame(const void* frame, const FrameFormat& format, int width, int height,
                                        Filter filter);
 
+/// Of a window whose weights are the products of these, with mirrored borders.
+HostImage weighted_mean(const HostImage& pixels, const std::vector<double>& across,
+                        const std::vector<double>& down);
+
 HostImage pyramid_down(const PixelView& pixels);
 HostImage pyramid_up(const PixelView& pixels);
 

@@ -16,4 +16,9 @@ HostImage label(const PixelView& bits, Connectivity connectivity);
 /// In f64, without rounding places. The result keeps the size.
 HostImage rotate(const PixelView& pixels, double degrees, double outside);
 
+/// Bits: lines of letters like E, with a dot after each, that rise to the right by `degrees`.
+HostImage lettered(const Shape& shape, double degrees = 0);
+/// Shaded to 45% on the left of a wide page, with noise of up to `grain`.
+HostImage badly_lit(const HostImage& ink, double grain);
+
 }  // namespace pixkiln::reference
