@@ -1,56 +1,86 @@
+#include <fmt/core.h>
+
 #include "bench/workloads.hpp"
 
 namespace pixkiln::bench {
 namespace {
 
+struct Mosaic {
+  Shape photo = photo_shape;
+  Point step = photo_corner(4);
+  int columns = 3;
+  int count = photo_count;
+
+  [[nodiscard]] Point corner(int index) const {
+    return {step.x * (index % columns), step.y * (index / columns)};
+  }
+  [[nodiscard]] Rect area() const {
+    return {0, 0, corner(count - 1).x + photo.width, corner(count - 1).y + photo.height};
+  }
+};
+
 // The reference would take minutes for it all. Five bands reach less than 200 pixels, so it blends a
 // window around a corner where four photos meet, and all but the window's rim must agree.
-void check_blend(const Image& result, const std::vector<HostImage>& photos, const HostImage& mask) {
-  constexpr Rect window{2688, 1888, 704, 704};
+void check_blend(const Mosaic& mosaic, const Image& result, const std::vector<HostImage>& photos,
+                 const HostImage& mask) {
+  const Rect window{mosaic.step.x / 32 * 32 - 288, mosaic.step.y / 32 * 32 - 288, 704, 704};
   constexpr Rect inner{224, 224, 256, 256};
   std::vector<reference::Feed> feeds;
-  for (const int index : {0, 1, 3, 4}) {
-    const Point corner = photo_corner(index);
+  for (const int index : {0, 1, mosaic.columns, mosaic.columns + 1}) {
+    const Point corner = mosaic.corner(index);
     const Point from{std::max(window.x, corner.x), std::max(window.y, corner.y)};
     const Rect part{from.x - corner.x, from.y - corner.y, window.x + window.width - from.x,
                     window.y + window.height - from.y};
-    feeds.push_back(
-        {reference::part_of(photos[index].view(), part), reference::part_of(mask.view(), part), from});
+    feeds.push_back({reference::part_of(photos[index % photos.size()].view(), part),
+                     reference::part_of(mask.view(), part), from});
   }
   const reference::Blend expected = reference::multi_band_blend(window, feeds, {});
   require_equal(crop(result, {window.x + inner.x, window.y + inner.y, inner.width, inner.height}),
                 reference::part_of(expected.image.view(), inner));
 }
 
-Workload blend_case(const Context& context) {
-  const HostImage mask =
-      reference::paint({photo_shape.width, photo_shape.height}, [](int, int, int) { return 255; });
+Workload blend_workload(const Mosaic& mosaic, const Context& context) {
+  const Shape& shape = mosaic.photo;
+  const HostImage mask = reference::paint({shape.width, shape.height}, [](int, int, int) { return 255; });
   std::vector<HostImage> photos;
+  while (photos.size() < photo_count)
+    photos.push_back(repeated(reference::photo({shape.width, 422, 3}, photos.size()).view(), shape.height));
   std::vector<std::pair<Image, Image>> inputs;
-  for (int index = 0; index < photo_count; ++index) {
-    photos.push_back(reference::photo(photo_shape, index));
-    inputs.emplace_back(upload(photos.back().view(), context), upload(mask.view(), context));
-  }
-  const auto start = [inputs](std::size_t) {
+  while (std::ssize(inputs) < mosaic.count)
+    inputs.emplace_back(upload(photos[inputs.size() % photos.size()].view(), context),
+                        upload(mask.view(), context));
+  const auto start = [inputs, mosaic](std::size_t) {
     MultiBandBlender blender;
-    blender.prepare(panorama);
-    for (int index = 0; index < photo_count; ++index)
-      blender.feed(inputs[index].first, inputs[index].second, photo_corner(index));
+    blender.prepare(mosaic.area());
+    for (int index = 0; index < mosaic.count; ++index)
+      blender.feed(inputs[index].first, inputs[index].second, mosaic.corner(index));
     const Blended result = blender.blend();
     result.image.evaluate();
     result.mask.evaluate();
     return result.image;
   };
-  check_blend(start(0), photos, mask);
-  return {start, photo_count * (bytes_of(photo_shape) + bytes_of(mask.shape())) +
-                     7 * bytes_of({panorama.width, panorama.height})};
+  check_blend(mosaic, start(0), photos, mask);
+  return {start, mosaic.count * (bytes_of(shape) + bytes_of(mask.shape())) +
+                     7 * bytes_of({mosaic.area().width, mosaic.area().height})};
+}
+
+Case blend_case(std::string name, const Mosaic& mosaic, Bound bound = {}) {
+  return {std::move(name),
+          fmt::format("{} of {} to {}x{}, 5 bands", mosaic.count, to_string(mosaic.photo),
+                      mosaic.area().width, mosaic.area().height),
+          [mosaic](const Context& context) { return blend_workload(mosaic, context); }, std::move(bound)};
 }
 
 }  // namespace
 
 std::vector<Case> blend_cases() {
+  // Ten times the standard case would not fit most devices.
+  constexpr Shape quarter{2000, 1500, 3};
   return {
-      {"blend", "six 4000x3000 RGB images to 10000x5200, 5 bands", blend_case},
+      blend_case("blend", {}),
+      blend_case("blend-odd", {{3999, 2999, 3}, {3001, 2201}}, no_cliff_from("blend")),
+      blend_case("blend-quarter", {quarter, {1500, 1100}}, no_cliff_from("blend")),
+      blend_case("blend-quarter-x10", {quarter, {1500, 1100}, 10, 60}, tenfold_of("blend-quarter")),
   };
 }
 

@@ -1,98 +1,177 @@
+#include <fmt/core.h>
+
 #include <cstring>
 #include <deque>
 
+#include "base/layout.hpp"
 #include "bench/workloads.hpp"
 #include "tests/reference/frames.hpp"
 
 namespace pixkiln::bench {
 namespace {
 
-Frame scale_frame(const Frame& frame) {
-  return convert(resize(frame, full_hd), PixelFormat::yuv420p);
+using Planes = std::vector<HostImage>;
+
+bool is_deep(const FrameFormat& format) {
+  return format.plane_shapes().front().type == Sample::u16;
 }
 
-// Filled with a frame whose scaling has been checked.
-std::vector<FrameStaging> checked_stagings(const Context& context) {
-  const HostImage bytes = reference::photo({uhd_frame.width, uhd_frame.height * 3 / 2}, 1);
-  std::vector<FrameStaging> stagings;
-  while (stagings.size() * uhd_frame.bytes() < rotated_bytes) {
-    std::memcpy(stagings.emplace_back(uhd_frame, context).bytes().data(), bytes.row(0), uhd_frame.bytes());
+// Ten bits stay clear of their top, where the references would not clamp.
+Planes photo_planes(const FrameFormat& format, std::size_t seed) {
+  Planes planes;
+  for (const Shape& shape : format.plane_shapes()) {
+    const HostImage rows = reference::photo(with_size(shape, shape.width, 422), 3 * seed + planes.size());
+    const HostImage coded = reference::paint(rows.shape(), [&](int x, int y, int c) {
+      return reference::sample(rows.view(), x, y, c) / (is_deep(format) ? 80 : 1);
+    });
+    planes.push_back(repeated(coded.view(), shape.height));
   }
-  const auto expected =
-      reference::resize_frame(bytes.row(0), uhd_frame, full_hd.width, full_hd.height, full_hd.filter);
-  const Frame scaled = scale_frame(stagings[0].upload());
-  const std::uint8_t* next = expected.data();
-  for (const Image& plane : scaled.planes()) {
-    require_equal(plane, {plane.shape(), next, plane.shape().row_bytes()});
-    next += bytes_of(plane.shape());
+  return planes;
+}
+
+Frame upload_planes(const FrameFormat& format, const Planes& planes, const Context& context) {
+  std::vector<Image> images;
+  for (const HostImage& plane : planes) images.push_back(upload(plane.view(), context));
+  return {format, images};
+}
+
+void start_planes(const Frame& frame) {
+  for (const Image& plane : frame.planes()) plane.evaluate();
+}
+
+struct Scaling {
+  FrameFormat from = uhd_frame;
+  ResizeOptions to = full_hd;
+  /// Cropped off each side first.
+  int margin = 0;
+
+  [[nodiscard]] Margins margins() const { return {margin, margin, margin, margin}; }
+  [[nodiscard]] FrameConversion conversion() const {
+    return {is_deep(from) ? from.pixels : PixelFormat::yuv420p, to};
   }
-  return stagings;
-}
+  [[nodiscard]] Frame operator()(const Frame& frame) const {
+    return convert(crop(frame, margins()), conversion());
+  }
+  [[nodiscard]] std::size_t bytes() const {
+    return cropped(from, margins()).bytes() + converted(from, conversion()).bytes();
+  }
 
-std::size_t scale_bytes() {
-  return uhd_frame.bytes() + FrameFormat{PixelFormat::yuv420p, full_hd.width, full_hd.height}.bytes();
-}
+  // Of luma. A reduction goes down first, and an enlargement across.
+  [[nodiscard]] double taps() const {
+    const auto lanczos_taps = [](double inputs, int outputs) { return 6 * std::max(inputs / outputs, 1.0); };
+    const double across = lanczos_taps(from.width, to.width) * to.width;
+    const double down = lanczos_taps(from.height, to.height) * to.height;
+    return to.height < from.height ? down * from.width + across * to.height
+                                   : across * from.height + down * to.width;
+  }
 
-Workload scale_case(const Context& context) {
-  std::vector<Frame> frames;
-  for (FrameStaging& staging : checked_stagings(context)) frames.push_back(staging.upload());
-  const auto start = [frames](std::size_t call) {
-    const Frame scaled = scale_frame(frames[call % frames.size()]);
-    for (const Image& plane : scaled.planes()) plane.evaluate();
+  // The reference is slow, so of a frame taller than the standard one it checks the top fifth.
+  void check(const Planes& planes, const Frame& scaled) const {
+    const int parts = from.height > uhd_frame.height ? 5 : 1;
+    auto actual = scaled.planes().begin();
+    for (const HostImage& plane : planes) {
+      const bool chroma = &plane != planes.data();
+      const int edge = chroma ? margin / 2 : margin;
+      const Rect source{edge, edge, plane.shape().width - 2 * edge, plane.shape().height / parts - 2 * edge};
+      const HostImage expected = reference::resize(reference::part_of(plane.view(), source), actual->width(),
+                                                   actual->height() / parts, to.filter, chroma ? -0.25 : 0);
+      const Shape checked{actual->width(), actual->height() / parts - (parts > 1 ? 8 : 0), 1, actual->type()};
+      for (int c = 0; c < plane.shape().channels; ++c) {
+        const auto channel = [&](int x, int y, int) { return reference::sample(expected.view(), x, y, c); };
+        require_equal(crop(*actual++, {0, 0, checked.width, checked.height}),
+                      reference::paint(checked, channel).view());
+      }
+    }
+  }
+};
+
+Case scale_case(std::string case_name, const Scaling& scaling, Bound bound = {}) {
+  const auto prepare = [scaling](const Context& context) {
+    const Planes planes = photo_planes(scaling.from, 1);
+    std::vector<Frame> frames;
+    while (frames.size() < rotation_of(scaling.from.bytes()))
+      frames.push_back(upload_planes(scaling.from, planes, context));
+    scaling.check(planes, scaling(frames[0]));
+    return Workload{[=](std::size_t call) { start_planes(scaling(frames[call % frames.size()])); },
+                    scaling.bytes(), scaling.taps()};
   };
-  return {start, scale_bytes()};
+  return {std::move(case_name),
+          fmt::format("{}{} {}x{} to {} {}x{}, Lanczos", scaling.margin > 0 ? "a crop of " : "",
+                      name(scaling.from.pixels), scaling.from.width, scaling.from.height,
+                      name(*scaling.conversion().pixels), scaling.to.width, scaling.to.height),
+          prepare, std::move(bound)};
 }
 
 Workload scale_stream_case(const Context& context) {
-  const auto start = [stagings = checked_stagings(context),
-                      in_flight = std::deque<std::vector<Download>>()](std::size_t call) mutable {
-    const Frame scaled = scale_frame(stagings[call % stagings.size()].upload());
+  const Planes planes = photo_planes(uhd_frame, 1);
+  std::vector<FrameStaging> stagings;
+  while (stagings.size() < rotation_of(uhd_frame.bytes())) {
+    std::byte* next = stagings.emplace_back(uhd_frame, context).bytes().data();
+    for (const HostImage& plane : planes) {
+      copy_rows(plane.view(), next, plane.shape().row_bytes());
+      next += bytes_of(plane.shape());
+    }
+  }
+  Scaling{}.check(planes, Scaling{}(stagings[0].upload()));
+  const auto start = [stagings, in_flight = std::deque<std::vector<Download>>()](std::size_t call) mutable {
+    const Frame scaled = Scaling{}(stagings[call % stagings.size()].upload());
     in_flight.emplace_back(scaled.planes().begin(), scaled.planes().end());
     if (in_flight.size() < 4) return;
     for (const Download& plane : in_flight.front()) std::ignore = plane.pixels();
     in_flight.pop_front();
   };
-  return {start, scale_bytes()};
+  return {start, Scaling{}.bytes()};
 }
 
-Workload bwdif_case(const Context& context) {
-  constexpr FrameFormat format{PixelFormat::yuv420p, 1920, 1080, ChromaSiting::left, FieldOrder::top_first};
-  std::array<std::vector<HostImage>, 3> pictures;
+Workload bwdif_workload(const FrameFormat& format, const Context& context) {
+  const std::array pictures{photo_planes(format, 0), photo_planes(format, 1), photo_planes(format, 2)};
   std::vector<Frame> frames;
-  for (std::size_t i = 0; i * format.bytes() < rotated_bytes; ++i) {
-    std::vector<HostImage>& picture = pictures.at(i % 3);
-    std::vector<Image> planes;
-    for (const Shape& shape : format.plane_shapes()) {
-      if (i < 3) picture.push_back(reference::photo(shape, 3 * i + planes.size()));
-      planes.push_back(upload(picture[planes.size()].view(), context));
-    }
-    frames.emplace_back(format, planes);
-  }
+  while (frames.size() < std::max(rotation_of(format.bytes()), pictures.size()))
+    frames.push_back(upload_planes(format, pictures.at(frames.size() % 3), context));
   const auto pipeline =
       std::make_shared<VideoPipeline>(VideoFormat{format}, PictureOptions{.deinterlace = Deinterlace::bwdif});
   std::vector<TimedFrame> second;
   for (int i = 0; i < 3; ++i) second = pipeline->push({frames[i]});
   for (int p = 0; p < 3; ++p) {
-    require_equal(
-        second.at(0).frame.planes()[p],
-        reference::bwdif({pictures[0][p].view(), pictures[1][p].view(), pictures[2][p].view()}, {}, 8)
-            .view());
+    const reference::PlaneInTime plane{pictures[0][p].view(), pictures[1][p].view(), pictures[2][p].view()};
+    require_equal(second.at(0).frame.planes()[p],
+                  reference::bwdif(plane, {}, is_deep(format) ? 10 : 8).view());
   }
   const auto start = [frames, pipeline](std::size_t call) {
-    for (const TimedFrame& ready : pipeline->push({frames[call % frames.size()]})) {
-      for (const Image& plane : ready.frame.planes()) plane.evaluate();
-    }
+    for (const TimedFrame& ready : pipeline->push({frames[call % frames.size()]})) start_planes(ready.frame);
   };
   return {start, 2 * format.bytes()};
+}
+
+Case bwdif_case(std::string case_name, FrameFormat format, Bound bound = {}) {
+  format.fields = FieldOrder::top_first;
+  return {std::move(case_name),
+          fmt::format("{} {}x{}, at frame rate", name(format.pixels), format.width, format.height),
+          [format](const Context& context) { return bwdif_workload(format, context); }, std::move(bound)};
 }
 
 }  // namespace
 
 std::vector<Case> frame_cases() {
+  using enum PixelFormat;
+  const auto sized = [](int width, int height) { return ResizeOptions{width, height, full_hd.filter}; };
+  const Bound like_scale = no_cliff_from("scale");
   return {
-      {"scale", "NV12 3840x2160 to I420 1920x1080, Lanczos", scale_case},
-      {"scale-stream", "the same, from host memory and back", scale_stream_case},
-      {"bwdif", "I420 1920x1080, at frame rate", bwdif_case},
+      scale_case("scale", {}),
+      scale_case("scale-odd", {{nv12, 3838, 2158}, sized(1918, 1078)}, like_scale),
+      scale_case("scale-view", {.margin = 6}, like_scale),
+      scale_case("scale-10bit", {{yuv420p10, 3840, 2160}}, like_scale),
+      scale_case("scale-1440", {.to = sized(2560, 1440)}, like_scale),
+      scale_case("scale-768", {.to = sized(1366, 768)}, like_scale),
+      scale_case("scale-360", {.to = sized(640, 360)}, like_scale),
+      scale_case("scale-up", {{nv12, 1920, 1080}, sized(3840, 2160)}, like_scale),
+      scale_case("scale-x10", {{nv12, 7680, 10800}, sized(3840, 5400)}, tenfold_of("scale")),
+      scale_case("scale-256", {{nv12, 256, 256}, sized(128, 128)}, call_alone()),
+      {"scale-stream", "as scale, from host memory and back", scale_stream_case},
+      bwdif_case("bwdif", {yuv420p, 1920, 1080}),
+      bwdif_case("bwdif-odd", {yuv420p, 1917, 1080}, no_cliff_from("bwdif")),
+      bwdif_case("bwdif-10bit", {yuv420p10, 1920, 1080}, no_cliff_from("bwdif")),
+      bwdif_case("bwdif-256", {yuv420p, 256, 256}, call_alone()),
   };
 }
 

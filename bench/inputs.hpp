@@ -24,10 +24,10 @@ inline std::array<std::uint8_t, 256> chain_table() {
 /// A4 at 600 dpi.
 constexpr Shape page_shape{4960, 7016};
 
-/// That page as bits, with rules for an opening to find.
-inline HostImage ruled_ink() {
-  const HostImage page = reference::page(page_shape, 1);
-  return reference::paint({page_shape.width, page_shape.height, 1, Sample::bit}, [&](int x, int y, int) {
+/// A page as bits, with rules for an opening to find.
+inline HostImage ruled_ink(const Shape& shape = page_shape) {
+  const HostImage page = reference::page(shape, 1);
+  return reference::paint({shape.width, shape.height, 1, Sample::bit}, [&](int x, int y, int) {
     return page.row(y)[x] < 128 || (y % 240 >= 236 && x % 900 < 700) ? 1 : 0;
   });
 }

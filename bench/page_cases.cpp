@@ -1,66 +1,88 @@
+#include <fmt/core.h>
+
+#include "base/layout.hpp"
 #include "bench/workloads.hpp"
 #include "tests/reference/page.hpp"
 
 namespace pixkiln::bench {
 namespace {
 
-Workload histogram_case(const Context& context) {
-  const HostImage page = reference::page(page_shape, 1);
-  return image_workload(context, page, histogram, reference::histogram(page.view()));
+HostImage page_rows(const Shape& shape) {
+  return reference::page(shape, 1);
 }
 
-Workload threshold_case(const Context& context) {
-  const HostImage page = reference::page(page_shape, 1);
-  return image_workload(
-      context, page, [](const Image& image) { return threshold(image); },
-      reference::threshold(page.view(), std::array{Threshold{}}));
+ImageCase threshold_case() {
+  const auto expected = [](const PixelView& pixels) {
+    return reference::threshold(pixels, std::vector<Threshold>(pixels.shape.channels));
+  };
+  return {"threshold", "to bits", page_shape, page_rows, [](const Image& image) { return threshold(image); },
+          expected};
 }
 
-Workload otsu_case(const Context& context) {
-  const HostImage page = reference::page(page_shape, 1);
-  return image_workload(context, page, otsu, reference::otsu(page.view()));
+HostImage leptonica_grey(const PixelView& pixels) {
+  return reference::paint({pixels.shape.width, pixels.shape.height}, [&](int x, int y, int) {
+    const auto channel = [&](int c) { return reference::sample(pixels, x, y, c % pixels.shape.channels); };
+    return std::floor((3 * channel(0) + 5 * channel(1) + 2 * channel(2) + 5) / 10);
+  });
 }
 
-template <int Radius>
-Workload sauvola_case(const Context& context) {
-  const HostImage page = reference::page(page_shape, 1);
-  return image_workload(
-      context, page, [](const Image& image) { return sauvola(image, {Radius}); },
-      reference::sauvola(page.view(), {Radius}));
+ImageCase sauvola_case(std::string name, int radius, Bound bound = {}) {
+  return {.name = std::move(name),
+          .about = fmt::format("radius {}", radius),
+          .shape = page_shape,
+          .pattern = page_rows,
+          .operation = [radius](const Image& image) { return sauvola(image, {radius}); },
+          .reference =
+              [radius](const PixelView& pixels) {
+                return reference::sauvola(leptonica_grey(pixels).view(), {radius});
+              },
+          .bound = std::move(bound)};
 }
 
-Workload dilate_case(const Context& context) {
-  const HostImage ink = ruled_ink();
-  return image_workload(
-      context, ink,
-      [](const Image& image) {
-        return dilate(image, {5, 5});
-      },
-      reference::dilate(ink.view(), {5, 5}));
+ImageCase dilation_case(std::string name, const Brick& brick, Bound bound = {}) {
+  return {.name = std::move(name),
+          .about = fmt::format("a brick of {}x{}", brick.width, brick.height),
+          .shape = with_samples(page_shape, 1, Sample::bit),
+          .pattern = ruled_ink,
+          .operation = [brick](const Image& image) { return dilate(image, brick); },
+          .reference = [brick](const PixelView& pixels) { return reference::dilate(pixels, brick); },
+          .taps_per_pixel = brick.width + brick.height,
+          .bound = std::move(bound)};
 }
 
-Workload open_case(const Context& context) {
-  const HostImage ink = ruled_ink();
-  return image_workload(
-      context, ink,
-      [](const Image& image) {
-        return open(image, {150, 1});
-      },
-      reference::dilate(reference::erode(ink.view(), {150, 1}).view(), {150, 1}));
+ImageCase opening_case(std::string name, const Brick& brick, Bound bound = {}) {
+  ImageCase opening = dilation_case(std::move(name), brick, std::move(bound));
+  opening.operation = [brick](const Image& image) { return open(image, brick); };
+  opening.reference = [brick](const PixelView& pixels) {
+    return reference::dilate(reference::erode(pixels, brick).view(), brick);
+  };
+  return opening;
 }
 
 }  // namespace
 
 std::vector<Case> page_cases() {
-  return {
-      {"histogram", "4960x7016 grey", histogram_case},
-      {"threshold", "4960x7016 grey to bits", threshold_case},
-      {"otsu", "histogram, host step and threshold", otsu_case},
-      {"sauvola", "4960x7016 grey, radius 25", sauvola_case<25>},
-      {"sauvola99", "the same with radius 99", sauvola_case<99>},
-      {"dilate5", "4960x7016 bits, 5x5", dilate_case},
-      {"open150", "4960x7016 bits, 150x1", open_case},
-  };
+  using enum Variation;
+  std::vector<Case> cases;
+  add_cases(cases, {"histogram", "", page_shape, page_rows, histogram, reference::histogram, false},
+            {odd, view, colour, tenfold, tiny});
+  add_cases(cases, threshold_case(), {odd, view, colour, tenfold, tiny});
+  add_cases(
+      cases,
+      {"otsu", "histogram, host step and threshold", page_shape, page_rows, otsu, reference::otsu, false},
+      {colour, tiny});
+  add_cases(cases, sauvola_case("sauvola", 25), {odd, view, colour, tenfold, tiny});
+  add_cases(cases, sauvola_case("sauvola99", 99, no_cliff_from("sauvola")));
+  add_cases(cases, sauvola_case("sauvola7", 7, no_cliff_from("sauvola")));
+  add_cases(cases, dilation_case("dilate5", {5, 5}), {odd, view, tenfold, tiny});
+  add_cases(cases, dilation_case("dilate3", {3, 3}, no_cliff_from("dilate5")));
+  add_cases(cases, dilation_case("dilate1x15", {1, 15}, no_cliff_from("dilate5")));
+  add_cases(cases, dilation_case("dilate21", {21, 21}, no_cliff_from("dilate5")));
+  add_cases(cases, opening_case("open150", {150, 1}), {odd, view, tenfold, tiny});
+  add_cases(cases, opening_case("open1x150", {1, 150}, no_cliff_from("open150")));
+  add_cases(cases, opening_case("open75x75", {75, 75}, no_cliff_from("open150")));
+  add_cases(cases, opening_case("open600", {600, 1}, no_cliff_from("open150")));
+  return cases;
 }
 
 }  // namespace pixkiln::bench

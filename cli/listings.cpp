@@ -67,6 +67,39 @@ void print(const Operation& operation) {
   }
 }
 
+Json describe(const bench::Case& chosen, const bench::Result& result, const DeviceInfo& device) {
+  Json entry{{"name", chosen.name},
+             {"ms", result.timing.milliseconds},
+             {"bytes_per_second", result.timing.bytes_per_second},
+             {"ratio_to_copy", result.ratio_to_copy},
+             {"compile_s", result.timing.compile_seconds},
+             {"workload", chosen.workload}};
+  if (result.cost_ratio) {
+    entry.update({{"like", chosen.bound.like},
+                  {"cost_ratio", *result.cost_ratio},
+                  {"cost_limit", chosen.bound.ratio}});
+  }
+  if (chosen.bound.gpu_milliseconds > 0 && device.type == DeviceType::gpu)
+    entry["ms_limit"] = chosen.bound.gpu_milliseconds;
+  return entry;
+}
+
+void print_benchmark(const Json& entry) {
+  const auto number = [&](const char* key) { return entry.at(key).get<double>(); };
+  const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
+  fmt::print("{:<20}{:>10.4f}{:>9.1f}{:>8.2f}{:>11.2f}  {}", text("name"), number("ms"),
+             number("bytes_per_second") / 1e9, number("ratio_to_copy"), number("compile_s"),
+             text("workload"));
+  if (entry.contains("like")) {
+    fmt::print("; {:.2f} of {}'s cost", number("cost_ratio"), text("like"));
+    if (number("cost_ratio") > number("cost_limit")) fmt::print(", OVER {}", number("cost_limit"));
+  }
+  if (entry.contains("ms_limit") && number("ms") > number("ms_limit"))
+    fmt::print("; OVER {} ms", number("ms_limit"));
+  fmt::print("\n");
+  std::fflush(stdout);
+}
+
 }  // namespace
 
 void list_devices(const CommonFlags& flags, bool json) {
@@ -107,22 +140,15 @@ void run_benchmarks(const CommonFlags& flags, const std::vector<std::string>& na
   const Context context(flags.context_options());
   if (flags.verbose) print_device(context);
   if (!json) {
-    fmt::print("{} ({})\n{:<14}{:>10}{:>9}{:>11}  {}\n", context.device().name, name(context.device().type),
-               "case", "ms", "GB/s", "compile s", "workload");
+    fmt::print("{} ({})\n{:<20}{:>10}{:>9}{:>8}{:>11}  {}\n", context.device().name,
+               name(context.device().type), "case", "ms", "GB/s", "x copy", "compile s", "workload");
   }
+  bench::Comparison comparison(context);
   Json results = Json::array();
   for (const bench::Case& chosen : cases) {
-    const bench::Timing timing = bench::measure(chosen, context);
-    if (!json) {
-      fmt::print("{:<14}{:>10.4f}{:>9.1f}{:>11.2f}  {}\n", chosen.name, timing.milliseconds,
-                 timing.gigabytes_per_second, timing.compile_seconds, chosen.workload);
-      std::fflush(stdout);
-    }
-    results.push_back({{"name", chosen.name},
-                       {"ms", timing.milliseconds},
-                       {"gb_per_s", timing.gigabytes_per_second},
-                       {"compile_s", timing.compile_seconds},
-                       {"workload", chosen.workload}});
+    const Json entry = describe(chosen, comparison.run(chosen), context.device());
+    if (!json) print_benchmark(entry);
+    results.push_back(entry);
   }
   if (json) print(Json{{"device", describe(context.device())}, {"cases", results}});
 }
