@@ -94,6 +94,7 @@ void add_blend(CLI::App& app, Call& call) {
   command->set_version_flag("-V,--version", "pixkiln " PIXKILN_VERSION ", in place of enblend 4.2");
   add_seam_options(*command, *flags);
   add_idle_enblend_options(*command, *flags);
+  add_limits(*command, call, {"pixels", "pages", "canvas"});
 
   command->callback([&call, flags] {
     const std::string output = call.output.empty() ? "a.tif" : call.output;

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <sstream>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "io/formats.hpp"
+#include "ops/panorama/grid.hpp"
 #include "pixkiln/error.hpp"
 
 namespace pixkiln::cli {
@@ -23,8 +26,14 @@ std::optional<Point> parse_position(std::string_view word) {
   return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
 }
 
-void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth,
-                    std::vector<LayerFile>& files) {
+struct LayerList {
+  std::vector<LayerFile> files;
+  /// Of all lists, each as often as it is named: a few that name each other can make billions of lines.
+  std::size_t bytes = 0;
+};
+
+void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth, LayerList& layers) {
+  std::vector<LayerFile>& files = layers.files;
   if (const auto position = parse_position(word)) {
     if (files.empty() || files.back().position)
       throw ArgumentError(fmt::format("blend: the position {} must follow the name of its layer", word));
@@ -37,15 +46,24 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   const std::filesystem::path list = folder / word.substr(1);
   if (depth == deepest) throw FileError(list.string() + ": the lists name each other without end");
   const MappedFile content(list);
+  constexpr std::size_t most_bytes = 16 << 20;
+  constexpr std::size_t least_charge = 256;
+  layers.bytes += std::max(content.bytes().size(), least_charge);
+  if (layers.bytes > most_bytes)
+    throw FileError(fmt::format("{}: the lists are past the fixed limit of {} bytes", list.string(), most_bytes));
   std::string text(content.bytes().begin(), content.bytes().end());
   std::ranges::replace(text, '\r', '\n');
   if (text.find('\0') != std::string_view::npos)
     throw FileError(list.string() + ": a list is UTF-8 text, with a name on each line");
   if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf"; text.starts_with(byte_order_mark))
     text.erase(0, byte_order_mark.size());
-  for (std::string_view line : split_text(text, '\n')) {
-    line = trim(line);
-    if (!line.empty() && line[0] != '#') add_layer_word(line, list.parent_path(), depth + 1, files);
+  std::istringstream lines(text);
+  for (std::string stored; std::getline(lines, stored);) {
+    const std::string_view line = trim(stored);
+    if (line.empty() || line[0] == '#') continue;
+    io::blaming(list.string(), [&] { add_layer_word(line, list.parent_path(), depth + 1, layers); });
+    if (files.size() > panorama::nobody)
+      throw FileError(fmt::format("{}: the list is past the fixed limit of {} layers", list.string(), panorama::nobody));
   }
 }
 
@@ -65,9 +83,9 @@ std::vector<std::string> respell_for_blend(std::vector<std::string> arguments) {
 }
 
 std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words) {
-  std::vector<LayerFile> files;
-  for (const std::string& word : words) add_layer_word(word, {}, 0, files);
-  return files;
+  LayerList layers;
+  for (const std::string& word : words) add_layer_word(word, {}, 0, layers);
+  return layers.files;
 }
 
 Rect parse_canvas(const std::string& text) {
@@ -86,14 +104,6 @@ Rect parse_canvas(const std::string& text) {
   if (numbers.size() != 4 || !rest.empty() || std::ranges::count(numbers, std::optional<int>{}) > 0)
     throw ArgumentError(fmt::format("blend: -f takes WIDTHxHEIGHT or WIDTHxHEIGHT+X+Y, and not '{}'", text));
   return {*numbers[2], *numbers[3], *numbers[0], *numbers[1]};
-}
-
-Wrap parse_wrap(std::string_view text) {
-  constexpr std::array<std::string_view, 4> names{"none", "horizontal", "vertical", "both"};
-  const std::string lower = lowercase(text);
-  if (lower == "open") return Wrap::none;
-  if (lower == "horizontal+vertical" || lower == "vertical+horizontal") return Wrap::both;
-  return static_cast<Wrap>(find_name("wrap mode", text, names));
 }
 
 std::optional<int> parse_levels(std::string_view text) {

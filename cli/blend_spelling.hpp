@@ -14,7 +14,6 @@ std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words);
 
 /// WxH, WxH+X+Y or WxH+xX+yY.
 Rect parse_canvas(const std::string& text);
-Wrap parse_wrap(std::string_view text);
 /// Nothing for `auto`.
 std::optional<int> parse_levels(std::string_view text);
 

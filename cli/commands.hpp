@@ -20,6 +20,9 @@ struct Call {
 /// With the options that all subcommands take.
 CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const std::string& help);
 
+/// Each of these limits that a subcommand has: "pixels", "pages" or "canvas".
+void add_limits(CLI::App& command, Call& call, std::initializer_list<std::string> names);
+
 void add_scan(CLI::App& app, Call& call);
 void add_video(CLI::App& app, Call& call);
 void add_blend(CLI::App& app, Call& call);

@@ -4,29 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <mutex>
 
 #include "base/stopwatch.hpp"
 #include "pixkiln/error.hpp"
+#include "signals.hpp"
 
 namespace pixkiln::cli {
 namespace {
-
-std::atomic<int> caught_signal = 0;
-
-// The job stops at its next page or frame. Should it be stuck on a silent pipe, a second signal kills it.
-void catch_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;
-    action.sa_handler = [](int caught) { caught_signal = caught; };
-    action.sa_flags = SA_RESETHAND;
-    sigaction(number, &action, nullptr);
-  }
-}
 
 class ProgressLine {
  public:
@@ -104,6 +89,7 @@ void print_device(const Context& context) {
 
 int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   const Stopwatch stopwatch;
+  set_limits(flags.limits);
   catch_signals();
   LaunchLog launches(flags.show_source);
   ContextOptions options = flags.context_options();
@@ -113,17 +99,17 @@ int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   JobReport report;
   try {
     ProgressLine line(items);
-    JobControl control{.cancelled = [] { return caught_signal != 0; }};
+    JobControl control{.cancelled = was_signalled};
     if (!flags.quiet && isatty(STDERR_FILENO) != 0) {
       control.progress = [&](std::int64_t done, std::int64_t total) { line.show(done, total); };
     }
     if (!flags.quiet) control.notice = [&](const std::string& message) { line.print_above(message); };
     report = job(context, control);
-  } catch (const Cancelled&) {
-    std::signal(caught_signal, SIG_DFL);
-    std::raise(caught_signal);
+  } catch (...) {
+    die_if_signalled();
     throw;
   }
+  die_if_signalled();
   for (const std::string& failure : report.failures) fmt::print(stderr, "pixkiln: {}\n", failure);
   if (flags.verbose) {
     print_device(context);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "pixkiln/jobs.hpp"
+#include "pixkiln/limits.hpp"
 
 namespace pixkiln::cli {
 
@@ -17,6 +18,7 @@ struct CommonFlags {
   bool quiet = false;
   bool no_cache = false;
   bool show_source = false;
+  Limits limits;
 
   [[nodiscard]] ContextOptions context_options() const { return {.device = device, .disk_cache = !no_cache}; }
 };

@@ -24,6 +24,18 @@ CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const 
   return command;
 }
 
+void add_limits(CLI::App& command, Call& call, std::initializer_list<std::string> names) {
+  Limits& limits = call.common.limits;
+  const std::map<std::string, std::pair<std::int64_t*, std::string>> all{
+      {"pixels", {&limits.pixels, "The most pixels of a page, layer or frame"}},
+      {"pages", {&limits.pages, "The most pages of one file"}},
+      {"canvas", {&limits.canvas, "The most pixels of the result"}}};
+  for (const std::string& name : names) {
+    const auto& [limit, help] = all.at(name);
+    command.add_option("--max-" + name, *limit, help)->capture_default_str()->group("Limits");
+  }
+}
+
 namespace {
 
 void add_listings(CLI::App& app, Call& call) {
@@ -53,6 +65,7 @@ void add_run(CLI::App& app, Call& call) {
       ->required();
   command->add_flag("--show-source", call.common.show_source,
                     "Print the OpenCL source of each launch to standard error");
+  add_limits(*command, call, {"pixels", "pages"});
   command->callback([&call, input] {
     std::vector<ImageFunction> steps(call.words.size());
     std::transform(call.words.begin(), call.words.end(), steps.begin(), parse_operation);

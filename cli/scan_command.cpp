@@ -34,37 +34,72 @@ std::string report_line(const ScannedPage& page) {
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
-// Line by line, so that it tells how far a run got that failed or was stopped. It is made with the first
-// line, so a wrong call leaves an earlier one alone.
+// A new report appears whole, when the job has ended by itself. One that is resumed, or read from a pipe,
+// grows by whole lines, so that it tells how far a run got that was stopped.
 class ReportFile {
  public:
-  ReportFile(std::string path, bool append) : path_(std::move(path)), append_(append) {}
+  ReportFile(std::string path, bool resumed) : path_(std::move(path)) {
+    std::error_code absent;
+    if (resumed && path_ != "-" && !std::filesystem::is_other(path_, absent)) return;
+    whole_.emplace(path_);
+  }
 
   void add(const ScannedPage& page) {
-    if (!stream_)
-      stream_ = path_ == "-" ? Stream(stdout, std::fflush)
-                             : Stream(std::fopen(path_.c_str(), append_ ? "a" : "w"), std::fclose);
-    if (!stream_ || std::fputs(report_line(page).c_str(), stream_.get()) < 0 ||
-        std::fflush(stream_.get()) != 0)
-      throw_system_error(path_, "write");
+    names_failure_ = !page.error.empty();
+    if (!whole_) return append(report_line(page));
+    whole_->write(report_line(page));
+    whole_->flush();
+  }
+
+  /// Whether the last line is an error, which then is why a single output was given up.
+  [[nodiscard]] bool names_failure() const { return names_failure_; }
+
+  void commit() {
+    if (whole_) whole_->commit();
   }
 
  private:
+  void append(const std::string& line) const {
+    const Stream stream(std::fopen(path_.c_str(), "ae"), std::fclose);
+    if (!stream) throw_system_error(path_, "write");
+    const std::uintmax_t before = std::filesystem::file_size(path_);
+    std::setbuf(stream.get(), nullptr);
+    if (std::fputs(line.c_str(), stream.get()) >= 0) return;
+    const int cause = errno;
+    std::filesystem::resize_file(path_, before);
+    errno = cause;
+    throw_system_error(path_, "write");
+  }
+
   std::string path_;
-  bool append_;
-  Stream stream_{nullptr, std::fclose};
+  std::optional<OutputFile> whole_;
+  bool names_failure_ = false;
 };
+
+JobReport scan_with_report(const Call& call, ScanFlags flags, const Context& context, const JobControl& control) {
+  if (flags.report == call.output || io::is_image_file(flags.report))
+    throw ArgumentError(fmt::format("the report would replace {}; give it a name of its own", flags.report));
+  // Made with the first line, since its folder may be the output's.
+  std::optional<ReportFile> report;
+  flags.options.on_page = [&](const ScannedPage& page) {
+    if (!report) report.emplace(flags.report, flags.options.skip_existing);
+    report->add(page);
+  };
+  JobReport outcome;
+  try {
+    outcome = scan(call.inputs(), call.output, flags.options, context, control);
+  } catch (const FileError&) {
+    if (report && report->names_failure()) report->commit();
+    throw;
+  }
+  if (report) report->commit();
+  return outcome;
+}
 
 int run_scan(const Call& call, ScanFlags flags) {
   flags.options.page.threshold = parse_binarization(flags.threshold);
-  ReportFile report(flags.report, flags.options.skip_existing);
-  if (!flags.report.empty()) {
-    if (flags.report == call.output || io::is_image_file(flags.report))
-      throw ArgumentError(
-          fmt::format("the report would replace {}; give it a name of its own", flags.report));
-    flags.options.on_page = [&](const ScannedPage& page) { report.add(page); };
-  }
   return run_job(call.common, "pages", [&](const Context& context, const JobControl& control) {
+    if (!flags.report.empty()) return scan_with_report(call, flags, context, control);
     return scan(call.inputs(), call.output, flags.options, context, control);
   });
 }
@@ -96,6 +131,7 @@ void add_scan(CLI::App& app, Call& call) {
       ->type_name("FILE");
   command->add_flag("--skip-existing", flags->options.skip_existing,
                     "Leave outputs that are there already, to resume a batch");
+  add_limits(*command, call, {"pixels", "pages"});
   command->callback([&call, flags] { call.status = run_scan(call, *flags); });
 }
 

@@ -1,6 +1,7 @@
 #include "containers/demuxer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pixkiln::containers {
 namespace {
@@ -9,14 +10,16 @@ constexpr AVRational microsecond{1, AV_TIME_BASE};
 
 }  // namespace
 
-Demuxer::Demuxer(io::ByteSource& source, io::Notice notice)
-    : source_(source),
+Demuxer::Demuxer(const io::ContainerInput& input, io::Notice notice)
+    : source_(input.source), input_(input),
       notice_(std::move(notice)),
-      stream_(custom_stream(this, read_bytes, nullptr, source.size() ? seek_bytes : nullptr)) {
+      stream_(custom_stream(this, read_bytes, nullptr, source_.size() ? seek_bytes : nullptr)) {
   open();
+  check_stated_sizes();
   const int status = avformat_find_stream_info(format_.get(), nullptr);
   rethrow_failure();
   check(status, source_.name(), "read its streams");
+  check_stated_sizes();
   for (AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
     const bool is_cover = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
     if (video_ == nullptr && stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover) video_ = stream;
@@ -46,6 +49,23 @@ void Demuxer::open() {
   const int status = avformat_open_input(&format, ("file:" + source_.name()).c_str(), kind, nullptr);
   if (status < 0) refuse(cause_of(status));
   format_.reset(format);
+}
+
+void Demuxer::check_size(int width, int height) const {
+  if (width > 0 && height > 0) input_.check_size(width, height);
+}
+
+void Demuxer::check_stated_sizes() const {
+  for (const AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
+    if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0)
+      check_size(stream->codecpar->width, stream->codecpar->height);
+  }
+}
+
+void Demuxer::report_damage(std::string_view cause) {
+  const std::string words = fmt::format("{}: the file is damaged or cut short near {:.2f} s: {}", source_.name(), 1e-6 * furthest_, cause);
+  if (!input_.allow_damage) throw FileError(words + "; --allow-damage takes what can be read");
+  if (!std::exchange(damaged_, true)) notice_(words + "; frames are patched or left out");
 }
 
 int Demuxer::read_bytes(void* self, std::uint8_t* bytes, int size) {
@@ -115,7 +135,7 @@ void Demuxer::bridge_time_jumps(AVPacket& packet) {
   }
 }
 
-void Demuxer::check_whole(const std::string& complaint) const {
+void Demuxer::check_whole(const std::string& complaint) {
   const bool declared =
       format_->duration > 0 && format_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
   // A last packet may have no duration, and decoding times run ahead.
@@ -123,8 +143,7 @@ void Demuxer::check_whole(const std::string& complaint) const {
   const std::string ending =
       is_short ? fmt::format("it ends at {:.2f} s of {:.2f}", 1e-6 * furthest_, 1e-6 * format_->duration)
                : complaint;
-  if (!complaint.empty() && furthest_ < format_->duration)
-    throw FileError(fmt::format("{}: the file is cut short: {}", source_.name(), ending));
+  if (!complaint.empty() && furthest_ < format_->duration) return report_damage(ending);
   if (!ending.empty()) notice_(fmt::format("{}: the file may be cut short: {}", source_.name(), ending));
 }
 

@@ -11,7 +11,7 @@ class Demuxer {
  public:
   using PacketSink = std::function<void(AVPacket&)>;
 
-  Demuxer(io::ByteSource& source, io::Notice notice);
+  Demuxer(const io::ContainerInput& input, io::Notice notice);
 
   /// For the reading thread, or inside divert().
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
@@ -21,6 +21,10 @@ class Demuxer {
 
   /// The video's next packet; null at the end.
   Owned<AVPacket> next();
+
+  void check_size(int width, int height) const;
+  /// Throws FileError, or gives one notice for the whole clip if damage is allowed.
+  void report_damage(std::string_view cause);
 
   /// From any thread. Reading pauses while `prepare` looks at the streams. The sink that it returns gets the
   /// other streams' packets: first those that were read so far, and from then on each as it comes.
@@ -35,10 +39,13 @@ class Demuxer {
   void rethrow_failure() const;
   void open();
   void bridge_time_jumps(AVPacket& packet);
-  void check_whole(const std::string& complaint) const;
+  void check_stated_sizes() const;
+  void check_whole(const std::string& complaint);
 
   QuietLog quiet_;
   io::ByteSource& source_;
+  io::ContainerInput input_;
+  bool damaged_ = false;
   io::Notice notice_;
   /// Of the source, which cannot pass through FFmpeg's C.
   std::exception_ptr failure_;

@@ -5,8 +5,8 @@
 
 namespace pixkiln::containers {
 
-Reader::Reader(io::ByteSource& source, io::Notice notice)
-    : name_(source.name()), notice_(std::move(notice)), demuxer_(source, notice_) {
+Reader::Reader(const io::ContainerInput& input, io::Notice notice)
+    : name_(input.source.name()), notice_(std::move(notice)), demuxer_(input, notice_) {
   open_decoder();
   for (Owned<AVFrame> frame; ahead_.size() < 4 && (frame = decode());) ahead_.push_back(std::move(frame));
   if (ahead_.empty()) throw FileError(fmt::format("{}: no frame of its video can be decoded", name_));
@@ -43,20 +43,26 @@ void Reader::open_decoder() {
   check(avcodec_open2(decoder_.get(), codec, nullptr), name_, "set up its decoder");
 }
 
-// Recordings often have a few bad packets, which cost frames and not the clip.
 Owned<AVFrame> Reader::decode() {
   Owned<AVFrame> frame = own(av_frame_alloc());
   for (;;) {
     int status = avcodec_receive_frame(decoder_.get(), frame.get());
     if (status >= 0) {
-      if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) ++damaged_;
+      demuxer_.check_size(frame->width, frame->height);
+      past_key_frame_ = past_key_frame_ || frame->key_frame != 0;
+      if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0)
+        note_damage("parts of a frame are missing");
       return frame;
     }
     if (status == AVERROR(EAGAIN)) status = avcodec_send_packet(decoder_.get(), demuxer_.next().get());
     if (status == AVERROR_EOF) return nullptr;
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
-    if (status < 0) ++damaged_;
+    if (status < 0) note_damage("a frame cannot be decoded");
   }
+}
+
+void Reader::note_damage(std::string_view cause) {
+  if (past_key_frame_) demuxer_.report_damage(cause);
 }
 
 FrameFormat Reader::format_for(AVFrame& frame) const {
@@ -92,11 +98,7 @@ Ratio Reader::choose_rate() const {
 std::optional<io::FrameHeader> Reader::next() {
   frame_ = ahead_.empty() ? decode() : std::move(ahead_.front());
   if (!ahead_.empty()) ahead_.pop_front();
-  if (!frame_) {
-    if (damaged_ > 0)
-      warn(fmt::format("{} of its frames are damaged, and were patched or left out", damaged_));
-    return std::nullopt;
-  }
+  if (!frame_) return std::nullopt;
   const double tick = av_q2d(demuxer_.time_base());
   io::FrameHeader frame{format_for(*frame_), last_ ? last_->time + last_->duration : 0,
                         1 / value_of(header_.format.rate)};

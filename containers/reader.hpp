@@ -10,7 +10,7 @@ namespace pixkiln::containers {
 /// Decodes the first video stream.
 class Reader : public io::VideoReader {
  public:
-  Reader(io::ByteSource& source, io::Notice notice);
+  Reader(const io::ContainerInput& input, io::Notice notice);
 
   [[nodiscard]] const io::VideoHeader& header() const override { return header_; }
   std::optional<io::FrameHeader> next() override;
@@ -26,6 +26,7 @@ class Reader : public io::VideoReader {
   void open_decoder();
   /// Null at the end.
   Owned<AVFrame> decode();
+  void note_damage(std::string_view cause);
   [[nodiscard]] FrameFormat format_for(AVFrame& frame) const;
   [[nodiscard]] Ratio choose_rate() const;
   void keep_captions(double time);
@@ -41,7 +42,8 @@ class Reader : public io::VideoReader {
   io::VideoHeader header_;
   PassedTags tags_;
   std::optional<io::FrameHeader> last_;
-  std::int64_t damaged_ = 0;
+  /// A recording may start between key frames, with packets that cannot be decoded and are no damage.
+  bool past_key_frame_ = false;
   bool has_captions_ = false;
 
   std::mutex captions_mutex_;

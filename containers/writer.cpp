@@ -150,8 +150,8 @@ class Writer : public io::VideoWriter {
   std::int64_t last_tick_ = 0;
 };
 
-std::unique_ptr<io::VideoReader> open_container(io::ByteSource& source, const io::Notice& notice) {
-  return std::make_unique<Reader>(source, notice);
+std::unique_ptr<io::VideoReader> open_container(const io::ContainerInput& input, const io::Notice& notice) {
+  return std::make_unique<Reader>(input, notice);
 }
 
 std::unique_ptr<io::VideoWriter> create_container(io::ContainerOutput output, const VideoOptions& options,

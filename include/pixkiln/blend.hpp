@@ -51,6 +51,9 @@ class MultiBandBlender {
 /// Which edges of the canvas join the opposite ones. A 360-degree panorama is `horizontal`.
 enum class Wrap { none, horizontal, vertical, both };
 
+/// In any letter case, and also as enblend names them. Throws ArgumentError, listing the names.
+Wrap parse_wrap(std::string_view name);
+
 struct LayerBlendOptions {
   /// How many times the picture is halved, 1 to 29: differences fade over about 2^levels pixels either
   /// side of a seam. By default that follows the widest overlap, and -1 to -29 take so many fewer. It is

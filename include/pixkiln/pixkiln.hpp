@@ -13,6 +13,7 @@
 #include "pixkiln/frame.hpp"
 #include "pixkiln/image.hpp"
 #include "pixkiln/jobs.hpp"
+#include "pixkiln/limits.hpp"
 #include "pixkiln/morphology.hpp"
 #include "pixkiln/orientation.hpp"
 #include "pixkiln/own_code.hpp"

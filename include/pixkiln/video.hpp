@@ -34,6 +34,8 @@ struct VideoOptions {
   /// FFmpeg's name for an encoder or codec. Empty is the container's usual one.
   std::string codec{};
   std::map<std::string, std::string> codec_options{};
+  /// A container that is damaged or cut short gives what can be read and a notice, instead of a FileError.
+  bool allow_damage = false;
 };
 
 /// Runs a clip through a VideoPipeline in constant memory, to `.y4m`, bare `.yuv`, or `.mp4`, `.m4v`, `.mov`,

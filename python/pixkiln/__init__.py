@@ -32,6 +32,7 @@ from pixkiln._jobs import (
     video as video,
 )
 from pixkiln._kernels import Kernel as Kernel
+from pixkiln._limits import Limits as Limits, limits as limits, set_limits as set_limits
 from pixkiln._operations import *  # noqa: F403
 from pixkiln._options import (
     BlendOptions as BlendOptions,

@@ -30,6 +30,7 @@ class VideoOptions(TypedDict, total=False):
     matrix: str
     range: str
     siting: str
+    allow_damage: bool
     dither: bool
     codec: str
     codec_options: Mapping[str, object]

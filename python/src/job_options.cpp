@@ -1,6 +1,5 @@
 #include "job_options.hpp"
 
-#include "base/text.hpp"
 #include "cli/video_flags.hpp"
 #include "keywords.hpp"
 
@@ -13,11 +12,6 @@ Keywords& take_page_keywords(Keywords& keywords, PageOptions& page) {
       .plain("remove_lines", page.remove_lines)
       .plain("keep_grey", page.keep_grey)
       .plain("dpi", page.dpi);
-}
-
-Wrap wrap_named(std::string_view text) {
-  constexpr std::array<std::string_view, 4> names{"none", "horizontal", "vertical", "both"};
-  return static_cast<Wrap>(find_name("wrap", text, names));
 }
 
 }  // namespace
@@ -60,6 +54,7 @@ VideoOptions video_options(const nb::dict& given) {
       .text("matrix", output.matrix, parse_colour_matrix)
       .text("range", output.range, parse_colour_range)
       .text("siting", output.siting, parse_chroma_siting)
+      .plain("allow_damage", options.allow_damage)
       .plain("dither", output.dither)
       .plain("codec", options.codec)
       .with<nb::dict>("codec_options",
@@ -84,7 +79,7 @@ BlendOptions blend_options(const nb::dict& given) {
   LayerBlendOptions& layers = options.layers;
   Keywords("blend", given)
       .plain("levels", layers.levels)
-      .text("wrap", layers.wrap, wrap_named)
+      .text("wrap", layers.wrap, parse_wrap)
       .with<std::array<int, 4>>("canvas",
                                 [&](const auto& area) {
                                   layers.canvas = {area[0], area[1], area[2], area[3]};

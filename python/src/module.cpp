@@ -53,6 +53,16 @@ void bind_devices(nb::module_& module) {
       Unlocked());
 }
 
+void bind_limits(nb::module_& module) {
+  module.def("limits", [] {
+    const auto [pixels, pages, canvas] = limits();
+    return nb::make_tuple(pixels, pages, canvas);
+  });
+  module.def("set_limits", [](std::int64_t pixels, std::int64_t pages, std::int64_t canvas) {
+    set_limits({pixels, pages, canvas});
+  });
+}
+
 }  // namespace
 
 Sample parse_sample(std::string_view text) {
@@ -70,6 +80,7 @@ NB_MODULE(_core, module) {
   nanobind::register_exception_translator(python::translate_error);
   module.attr("version") = PIXKILN_VERSION;
   python::bind_devices(module);
+  python::bind_limits(module);
   python::bind_images(module);
   python::bind_operations(module);
   python::bind_jobs(module);

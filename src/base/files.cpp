@@ -1,11 +1,15 @@
 #include "base/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "pixkiln/error.hpp"
@@ -13,6 +17,41 @@
 namespace pixkiln {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+struct HiddenFiles {
+  std::mutex mutex;
+  std::set<fs::path> paths;
+};
+
+// Never destroyed, since a thread may still write while the process ends.
+HiddenFiles& hidden_files() {
+  static auto* const files = new HiddenFiles;
+  return *files;
+}
+
+// A new name beside `destination`, if `create` can make a file of it.
+template <typename Create>
+fs::path create_hidden(const fs::path& destination, Create create) {
+  fs::path path = destination.parent_path() / fmt::format(".pixkiln-{:08x}.part", std::random_device{}());
+  const std::scoped_lock lock(hidden_files().mutex);
+  if (!create(path.c_str())) return {};
+  hidden_files().paths.insert(path);
+  return path;
+}
+
+void forget_hidden(fs::path& path) {
+  const std::scoped_lock lock(hidden_files().mutex);
+  hidden_files().paths.erase(path);
+  path.clear();
+}
+
+std::string descriptor_path(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+}  // namespace
 
 void throw_system_error(std::string_view name, std::string_view action) {
   throw FileError(fmt::format("{}: cannot {}: {}", name, action, std::generic_category().message(errno)));
@@ -40,34 +79,65 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
     stream_ = Stream(stdout, std::fflush);
     return;
   }
+  if (path.empty()) throw ArgumentError("the name of the output is empty");
   std::error_code absent;
   const fs::file_status earlier = fs::status(path, absent);
   if (fs::exists(earlier) && !fs::is_regular_file(earlier)) {
     stream_.reset(std::fopen(path.c_str(), "wbe"));
   } else {
     destination_ = fs::exists(earlier) ? fs::canonical(path) : path;
-    temporary_ = destination_.parent_path() / fmt::format(".pixkiln-{:08x}.part", std::random_device{}());
-    stream_.reset(std::fopen(temporary_.c_str(), "w+bxe"));
-    if (stream_ && fs::exists(earlier)) fs::permissions(temporary_, earlier.permissions(), absent);
+    open_temporary();
+    if (stream_ && fs::exists(earlier)) fchmod(fileno(stream_.get()), static_cast<mode_t>(earlier.permissions()));
   }
   if (!stream_) throw_system_error(name_, "write");
 }
 
+void OutputFile::open_temporary() {
+  const int nameless = open((destination_.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  // Only through /proc can it get a name later.
+  if (nameless >= 0 && access(descriptor_path(nameless).c_str(), F_OK) == 0) stream_.reset(fdopen(nameless, "w+b"));
+  if (stream_) return;
+  if (nameless >= 0) close(nameless);
+  temporary_ = create_hidden(destination_, [&](const char* path) {
+    stream_.reset(std::fopen(path, "w+bxe"));
+    return stream_ != nullptr;
+  });
+}
+
 OutputFile::~OutputFile() {
   stream_.reset();
-  std::error_code gone;
-  if (!temporary_.empty()) fs::remove(temporary_, gone);
+  if (temporary_.empty()) return;
+  unlink(temporary_.c_str());
+  forget_hidden(temporary_);
 }
 
 void OutputFile::write(const void* data, std::size_t size) {
   if (std::fwrite(data, 1, size, stream_.get()) != size) throw_system_error(name_, "write");
 }
 
+void OutputFile::flush() {
+  if (std::fflush(stream_.get()) != 0 || std::ferror(stream_.get()) != 0) throw_system_error(name_, "write");
+}
+
 void OutputFile::commit() {
+  flush();
+  // A link cannot replace a file, and a renaming can.
+  if (!destination_.empty() && temporary_.empty()) {
+    const std::string nameless = descriptor_path(fileno(stream_.get()));
+    temporary_ = create_hidden(destination_, [&](const char* path) {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    });
+    if (temporary_.empty()) throw_system_error(name_, "write");
+  }
   if (stream_.get_deleter()(stream_.release()) != 0) throw_system_error(name_, "write");
-  if (temporary_.empty()) return;
+  if (destination_.empty()) return;
   if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) throw_system_error(name_, "write");
-  temporary_.clear();
+  forget_hidden(temporary_);
+}
+
+void abandon_outputs() {
+  hidden_files().mutex.lock();
+  for (const fs::path& path : hidden_files().paths) unlink(path.c_str());
 }
 
 }  // namespace pixkiln

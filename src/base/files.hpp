@@ -30,7 +30,9 @@ class MappedFile {
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 /// Writes beside `path` and takes its place on commit(). Without that, nothing is left behind and an
-/// earlier file stays as it was. A pipe or device is written directly, and "-" is standard output.
+/// earlier file stays as it was. Until then the file has no name, so that even a kill leaves nothing, or a
+/// hidden one where the file system needs that. A pipe or device is written directly, and "-" is standard
+/// output.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -42,13 +44,21 @@ class OutputFile {
   [[nodiscard]] std::FILE* stream() const { return stream_.get(); }
   void write(const void* data, std::size_t size);
   void write(std::string_view text) { write(text.data(), text.size()); }
+  /// Lets a full disk show before the first of several files is committed.
+  void flush();
   void commit();
 
  private:
+  void open_temporary();
+
   std::string name_;
   std::filesystem::path destination_;
+  /// Empty while the file has no name.
   std::filesystem::path temporary_;
   Stream stream_{nullptr, std::fclose};
 };
+
+/// For a process that is about to die: removes the hidden files, and blocks whoever would make another.
+void abandon_outputs();
 
 }  // namespace pixkiln

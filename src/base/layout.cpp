@@ -43,18 +43,16 @@ Metadata scaled(Metadata metadata, double x, double y) {
   return metadata;
 }
 
-void check_size(std::int64_t width, std::int64_t height) {
+void check_shape(const Shape& shape) {
+  const std::int64_t width = shape.width;
+  const std::int64_t height = shape.height;
   if (width < 1 || height < 1) {
     throw ArgumentError(fmt::format("an image of {}x{} has no pixels", width, height));
   }
   if (width > max_side || height > max_side || width * height > max_pixels) {
-    throw ArgumentError(fmt::format("an image of {}x{} is past the limit of {} pixels a side and {} in all",
+    throw ArgumentError(fmt::format("an image of {}x{} is past the fixed limit of {} pixels a side and {} in all",
                                     width, height, max_side, max_pixels));
   }
-}
-
-void check_shape(const Shape& shape) {
-  check_size(shape.width, shape.height);
   if (shape.channels < 1 || shape.channels > (shape.type == Sample::bit ? 1 : 4)) {
     throw ArgumentError(
         fmt::format("{} is no image: channels run from 1 to 4, and bits have one", to_string(shape)));

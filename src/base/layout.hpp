@@ -71,8 +71,9 @@ constexpr Rect enclose(const Rect& a, const Rect& b) {
 /// For a picture that keeps its true size and place while its pixels multiply by `x` and `y`.
 Metadata scaled(Metadata metadata, double x, double y);
 
-/// Throws ArgumentError for a size that is empty or past the limits.
+/// For a size that a file or an option asks for. Throws ArgumentError if it is empty or past limits().
 void check_size(std::int64_t width, std::int64_t height);
+/// Only against the fixed limits, since tables and tiles are images too.
 void check_shape(const Shape& shape);
 void check_view(const PixelView& pixels);
 

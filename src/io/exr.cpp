@@ -8,12 +8,14 @@
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
+#include <ImfVersion.h>
 #include <fmt/core.h>
 
 #include <cstring>
 #include <thread>
+#include <utility>
 
-#include "base/layout.hpp"
+#include "base/limits.hpp"
 #include "io/formats.hpp"
 #include "io/orientation.hpp"
 
@@ -98,6 +100,55 @@ PageInfo describe_part(const Imf::Header& header) {
   return page;
 }
 
+// OpenEXR allocates by the sizes in the headers before they can be asked for, so those are walked here first.
+class ExrHeaders {
+ public:
+  static void check(Bytes file) {
+    ExrHeaders headers(file);
+    const bool several = Imf::isMultiPart(word(headers.take(8), 1));
+    std::size_t parts = 0;
+    while (headers.check_part()) {
+      check_pages(++parts);
+      if (!several) break;
+    }
+  }
+
+ private:
+  explicit ExrHeaders(Bytes file) : rest_(reinterpret_cast<const char*>(file.data()), file.size()) {}
+
+  static std::int32_t word(std::string_view bytes, std::size_t index) {
+    std::int32_t value = 0;
+    std::memcpy(&value, &bytes[4 * index], sizeof value);
+    return value;
+  }
+
+  std::string_view take(std::size_t count) {
+    if (count > rest_.size()) throw BadFile("the EXR is damaged or cut short: it ends inside its header");
+    return std::exchange(rest_, rest_.substr(count)).substr(0, count);
+  }
+
+  std::string_view take_name() {
+    const std::string_view name = take(rest_.find('\0'));
+    take(1);
+    return name;
+  }
+
+  // False for the empty one that follows the last.
+  bool check_part() {
+    bool any = false;
+    for (std::string_view name; !(name = take_name()).empty(); any = true) {
+      take_name();
+      const std::string_view value = take(static_cast<std::uint32_t>(word(take(4), 0)));
+      const auto number = [&](std::size_t index) -> std::int64_t { return word(value, index); };
+      if (name == "dataWindow" && value.size() == 16) check_size(number(2) - number(0) + 1, number(3) - number(1) + 1);
+      if (name == "tiles" && value.size() == 9) check_size(number(0), number(1));
+    }
+    return any;
+  }
+
+  std::string_view rest_;
+};
+
 class ExrDecoder : public Decoder {
   // With a reader of its own, so that threads need no lock.
   template <typename Read>
@@ -112,8 +163,10 @@ class ExrDecoder : public Decoder {
   }
 
  public:
-  explicit ExrDecoder(MappedFile file)
-      : file_(std::move(file)), pages_(reading([](auto& parts) { return parts.parts(); })) {}
+  explicit ExrDecoder(MappedFile file) : file_(std::move(file)) {
+    ExrHeaders::check(file_.bytes());
+    pages_ = reading([](auto& parts) { return parts.parts(); });
+  }
 
   [[nodiscard]] int pages() const override { return pages_; }
   [[nodiscard]] PageInfo describe(int page) const override {
@@ -137,7 +190,7 @@ class ExrDecoder : public Decoder {
 
  private:
   MappedFile file_;
-  int pages_;
+  int pages_ = 0;
 };
 
 class ExrEncoder : public RowEncoder {

@@ -41,10 +41,6 @@ class SinglePage : public Decoder {
   HostImage (*decode_)(Bytes);
 };
 
-PageInfo describe_pnm(Bytes file) {
-  return {decode_pnm(file).shape(), {}};
-}
-
 }  // namespace
 
 std::unique_ptr<Decoder> open_decoder(const MappedFile& file) {
@@ -68,6 +64,12 @@ std::unique_ptr<Decoder> open_decoder(const MappedFile& file) {
 
 std::string page_name(const std::string& file, int page, int pages) {
   return pages > 1 ? fmt::format("{}, page {}", file, page + 1) : file;
+}
+
+void require_bytes(std::string_view format, Bytes file, std::size_t least) {
+  if (file.size() >= least) return;
+  throw BadFile(fmt::format("the {} is damaged or cut short: {} bytes are too few for the size that it claims",
+                            format, file.size()));
 }
 
 bool is_image_file(const std::filesystem::path& path) try {

@@ -30,6 +30,11 @@ auto blaming(const std::string& name, Work work) {
   }
 }
 
+/// No stream grows more than this many times when it is inflated.
+inline constexpr std::size_t best_deflate_ratio = 1032;
+/// Sound encoders leave up to this many bytes between a scan and the next marker.
+inline constexpr unsigned most_jpeg_slack = 8;
+
 /// What decoding a page will give.
 struct PageInfo {
   Shape shape;
@@ -43,7 +48,7 @@ class Decoder {
  public:
   virtual ~Decoder() = default;
   [[nodiscard]] virtual int pages() const = 0;
-  /// From the headers, as far as the format allows.
+  /// From the headers. Throws if the file is plainly too small for what they claim.
   [[nodiscard]] virtual PageInfo describe(int page) const = 0;
   [[nodiscard]] virtual HostImage decode(int page) const = 0;
   /// Whole row units, or the rest of the page. The metadata may be missing.
@@ -63,7 +68,11 @@ PageInfo describe_png(Bytes file);
 HostImage decode_png(Bytes file);
 PageInfo describe_jpeg(Bytes file);
 HostImage decode_jpeg(Bytes file);
+PageInfo describe_pnm(Bytes file);
 HostImage decode_pnm(Bytes file);
+
+/// Throws BadFile if the file has less than the `least` bytes that the size in its header needs.
+void require_bytes(std::string_view format, Bytes file, std::size_t least);
 
 /// Whether a file starts like one of these formats.
 bool is_image_file(const std::filesystem::path& path);

@@ -11,6 +11,7 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
+#include "base/layout.hpp"
 #include "io/formats.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
@@ -18,6 +19,19 @@
 
 namespace pixkiln::io {
 namespace {
+
+// libjpeg only warns of damage, and goes on with grey or shifted blocks.
+bool warns_of_lost_pixels(j_common_ptr common) {
+  constexpr std::array<int, 6> losses{JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE,
+                                      JWRN_ARITH_BAD_CODE, JWRN_MUST_RESYNC, JWRN_BOGUS_PROGRESSION};
+  if (common->err->msg_code != JWRN_EXTRANEOUS_DATA) return std::ranges::count(losses, common->err->msg_code) > 0;
+  // Data that is left over after a scan shows that the decoder lost its way, unless it is padding.
+  const auto* decoder = reinterpret_cast<j_decompress_ptr>(common);
+  const auto count = static_cast<unsigned>(common->err->msg_parm.i[0]);
+  if (decoder->input_scan_number == 0 || count <= most_jpeg_slack) return false;
+  const JOCTET* end = decoder->src->next_input_byte;
+  return std::any_of(end - (count - most_jpeg_slack), end, [&](JOCTET byte) { return byte != end[-1]; });
+}
 
 // A libjpeg object whose errors, which may not pass through C as exceptions, come back by longjmp.
 template <typename Codec>
@@ -28,10 +42,7 @@ class Jpeg {
     codec.client_data = this;
     errors_.error_exit = fail;
     errors_.emit_message = [](j_common_ptr common, int level) {
-      // libjpeg only warns of these, and fills the rest of the picture with grey.
-      constexpr std::array<int, 5> lost_pixels{JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE,
-                                               JWRN_MUST_RESYNC, JWRN_NOT_SEQUENTIAL};
-      if (level < 0 && std::ranges::count(lost_pixels, common->err->msg_code) > 0) fail(common);
+      if (level < 0 && warns_of_lost_pixels(common)) fail(common);
     };
   }
   Jpeg(const Jpeg&) = delete;
@@ -41,9 +52,9 @@ class Jpeg {
   /// `calls` must hold nothing that has a destructor.
   template <typename Calls>
   void attempt(Calls calls) {
-    if (setjmp(escape_) != 0)
-      throw BadFile(fmt::format("the JPEG is damaged, cut short or of a rare kind: {}", message_.data()));
-    calls();
+    if (setjmp(escape_) == 0) return calls();
+    if (errors_.msg_code == JERR_IMAGE_TOO_BIG) check_size(codec.image_width, codec.image_height);
+    throw BadFile(fmt::format("the JPEG is damaged, cut short or of a rare kind: {}", message_.data()));
   }
 
   Codec codec{};
@@ -96,6 +107,8 @@ struct JpegHead {
     const std::unique_ptr<JOCTET, void (*)(void*)> owned(profile, std::free);
     if (owned) set_profile(metadata, profile, profile_size);
     rows.emplace(encoding_of(codec), codec.image_width, codec.image_height);
+    // Huffman codes spend at least a bit on each block of 64 pixels.
+    if (codec.arith_code == FALSE) require_bytes("JPEG", file, std::size_t{codec.image_width} * codec.image_height / 512);
     // JFIF numbers its units one lower than TIFF.
     metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
     orientation = read_exif(exif_of(codec), metadata);
@@ -175,6 +188,7 @@ HostImage decode_jpeg(Bytes file) {
       jpeg_read_scanlines(&codec, &row, 1);
       head.rows->decode(row, image.row(y));
     }
+    jpeg_finish_decompress(&codec);
   });
   image.metadata = head.metadata;
   return upright(std::move(image), head.orientation);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <spng.h>
+#include <zlib.h>
 
 #include <cmath>
 #include <cstring>
@@ -62,36 +63,62 @@ Metadata metadata_of(spng_ctx* png) {
     metadata.resolution = resolution_in(2, per_inch(density.ppu_x), per_inch(density.ppu_y));
   }
   if (spng_offs offset{}; spng_get_offs(png, &offset) == 0 && offset.unit_specifier == 0) {
-    metadata.position = Point{offset.x, offset.y};
+    const auto near = [](int place) { return std::clamp(place, -2 * max_position, 2 * max_position); };
+    metadata.position = Point{near(offset.x), near(offset.y)};
   }
   if (spng_iccp profile{}; spng_get_iccp(png, &profile) == 0)
     set_profile(metadata, profile.profile, profile.profile_len);
   return metadata;
 }
 
-// The first chunk of a type. spng reaches those after the pixels only by decoding them.
-Bytes find_chunk(Bytes file, std::string_view type) {
+std::size_t big_endian_word(Bytes bytes) {
+  return std::size_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+// Calls visit(chunk) with the type, data and checksum of each, up to the last.
+template <typename Visit>
+void for_each_chunk(Bytes file, Visit visit) {
   constexpr std::size_t signature = 8;
   constexpr std::size_t frame = 12;
-  for (std::size_t at = signature; at + frame <= file.size();) {
-    const std::size_t size =
-        std::size_t{file[at]} << 24 | file[at + 1] << 16 | file[at + 2] << 8 | file[at + 3];
-    if (at + frame + size > file.size()) break;
-    if (std::memcmp(&file[at + 4], type.data(), 4) == 0) return file.subspan(at + 8, size);
-    at += frame + size;
+  for (Bytes rest = file.subspan(signature);;) {
+    if (rest.size() < frame || big_endian_word(rest) > rest.size() - frame) check(SPNG_IO_EOF);
+    const Bytes chunk = rest.subspan(4, big_endian_word(rest) + 8);
+    visit(chunk);
+    if (std::memcmp(chunk.data(), "IEND", 4) == 0) return;
+    rest = rest.subspan(4 + chunk.size());
   }
-  return {};
+}
+
+// spng reaches the chunks after the pixels only by decoding them.
+Bytes exif_chunk(Bytes file) {
+  Bytes exif;
+  for_each_chunk(file, [&](Bytes chunk) {
+    if (exif.empty() && std::memcmp(chunk.data(), "eXIf", 4) == 0) exif = chunk.subspan(4, chunk.size() - 8);
+  });
+  return exif;
+}
+
+// spng passes over the last checksums, and drops a damaged transparency or resolution without a word.
+void check_chunks(Bytes file) {
+  for_each_chunk(file, [](Bytes chunk) {
+    if (crc32_z(0, chunk.data(), chunk.size() - 4) != big_endian_word(chunk.last(4))) check(SPNG_ECHUNK_CRC);
+  });
 }
 
 // All that comes before the pixels.
 struct PngHead {
   explicit PngHead(Bytes file) {
     check(spng_set_png_buffer(png.get(), file.data(), file.size()));
+    // Text and profiles are deflated too, and a small file could make gigabytes of them.
+    const std::size_t most_metadata = (std::size_t{64} << 20) + file.size();
+    check(spng_set_chunk_limits(png.get(), std::min<std::size_t>(most_metadata, INT32_MAX), most_metadata));
     spng_ihdr header{};
     check(spng_get_ihdr(png.get(), &header));
+    check_size(header.width, header.height);
+    require_bytes("PNG", file, std::size_t{header.width} * header.height * header.bit_depth / 8 / best_deflate_ratio);
     rows.emplace(encoding_of(png.get(), header), header.width, header.height);
     metadata = metadata_of(png.get());
-    orientation = read_exif(find_chunk(file, "eXIf"), metadata);
+    orientation = read_exif(exif_chunk(file), metadata);
   }
 
   Png png = start(0);
@@ -163,6 +190,7 @@ PageInfo describe_png(Bytes file) {
 
 HostImage decode_png(Bytes file) {
   PngHead head(file);
+  check_chunks(file);
   std::size_t size = 0;
   check(spng_decoded_image_size(head.png.get(), SPNG_FMT_PNG, &size));
   // Interlaced rows are put together with OR. calloc's pages cost nothing until data arrives for them.

@@ -17,7 +17,7 @@ class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
 
-  int number(std::string_view what, int maximum, std::size_t most_digits = std::string_view::npos) {
+  std::int64_t number(std::string_view what, std::int64_t maximum, std::size_t most_digits = std::string_view::npos) {
     drop(rest_.find_first_not_of(blanks));
     while (rest_.starts_with('#')) {
       drop(rest_.find_first_of("\r\n"));
@@ -26,7 +26,7 @@ class Tokens {
     if (rest_.empty()) throw BadFile(fmt::format("the PNM ends where {} should be", what));
     std::string_view digits = rest_.substr(0, most_digits);
     digits = digits.substr(0, digits.find_first_not_of("0123456789"));
-    const auto value = parse_number<int>(digits);
+    const auto value = parse_number<std::int64_t>(digits);
     if (!value || *value > maximum)
       throw BadFile(fmt::format("{} in the PNM is not a number up to {}", what, maximum));
     drop(digits.size());
@@ -70,37 +70,57 @@ void parse_row(Tokens& tokens, const RowEncoding& encoding, int maximum, std::si
   }
 }
 
+// All that comes before the pixels, which the file is long enough for.
+struct PnmHead {
+  explicit PnmHead(Bytes file)
+      : plain(file[1] <= '3'), tokens({reinterpret_cast<const char*>(file.data()) + 2, file.size() - 2}) {
+    // 0 for bits, 1 for grey, 2 for colour.
+    const int kind = (file[1] - '1') % 3;
+    const std::int64_t width = tokens.number("the width", INT64_MAX);
+    const std::int64_t height = tokens.number("the height", INT64_MAX);
+    maximum = kind == 0 ? 1 : static_cast<int>(tokens.number("the value of white", 65535));
+    if (maximum == 0) throw BadFile("the value of white in the PNM is 0");
+
+    if (kind > 0)
+      encoding = {kind == 1 ? ColourModel::grey : ColourModel::rgb, maximum < 256 ? 8 : 16, kind == 1 ? 1 : 3};
+    if (maximum != (1 << encoding.bits) - 1) encoding.maximum = maximum;
+    rows.emplace(encoding, width, height);
+
+    samples = width * encoding.samples;
+    row_bytes = divide_up<std::size_t>(samples * encoding.bits, 8);
+    if (plain) tokens.require(samples * height);
+    if (!plain) stored = reinterpret_cast<const std::uint8_t*>(tokens.binary(row_bytes * height).data());
+  }
+
+  bool plain;
+  Tokens tokens;
+  int maximum = 1;
+  RowEncoding encoding{ColourModel::inverted_grey, 1};
+  std::optional<RowDecoder> rows;
+  /// Of a row.
+  std::size_t samples = 0;
+  std::size_t row_bytes = 0;
+  const std::uint8_t* stored = nullptr;
+};
+
 }  // namespace
 
+PageInfo describe_pnm(Bytes file) {
+  return {PnmHead(file).rows->shape(), {}};
+}
+
 HostImage decode_pnm(Bytes file) {
-  // 0 for bits, 1 for grey, 2 for colour.
-  const int kind = (file[1] - '1') % 3;
-  const bool plain = file[1] <= '3';
-  Tokens tokens({reinterpret_cast<const char*>(file.data()) + 2, file.size() - 2});
-  const int width = tokens.number("the width", max_side);
-  const int height = tokens.number("the height", max_side);
-  const int maximum = kind == 0 ? 1 : tokens.number("the value of white", 65535);
-  if (maximum == 0) throw BadFile("the value of white in the PNM is 0");
-
-  RowEncoding encoding{ColourModel::inverted_grey, 1};
-  if (kind > 0)
-    encoding = {kind == 1 ? ColourModel::grey : ColourModel::rgb, maximum < 256 ? 8 : 16, kind == 1 ? 1 : 3};
-  if (maximum != (1 << encoding.bits) - 1) encoding.maximum = maximum;
-  RowDecoder rows(encoding, width, height);
-
-  const std::size_t samples = static_cast<std::size_t>(width) * encoding.samples;
-  std::vector<std::uint8_t> row(divide_up<std::size_t>(samples * encoding.bits, 8));
-  if (plain) tokens.require(samples * height);
-  const auto* stored =
-      reinterpret_cast<const std::uint8_t*>(plain ? "" : tokens.binary(row.size() * height).data());
-  HostImage image(rows.shape());
-  for (int y = 0; y < height; ++y) {
-    if (plain) {
-      parse_row(tokens, encoding, maximum, samples, row);
-    } else if (encoding.bits == 16) {
-      swap_pairs(stored + row.size() * y, row);
+  PnmHead head(file);
+  std::vector<std::uint8_t> row(head.row_bytes);
+  HostImage image(head.rows->shape());
+  for (int y = 0; y < image.shape().height; ++y) {
+    const std::uint8_t* stored = head.plain ? nullptr : head.stored + row.size() * y;
+    if (head.plain) {
+      parse_row(head.tokens, head.encoding, head.maximum, head.samples, row);
+    } else if (head.encoding.bits == 16) {
+      swap_pairs(stored, row);
     }
-    rows.decode(plain || encoding.bits == 16 ? row.data() : stored + row.size() * y, image.row(y));
+    head.rows->decode(head.plain || head.encoding.bits == 16 ? row.data() : stored, image.row(y));
   }
   return image;
 }

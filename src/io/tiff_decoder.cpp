@@ -3,13 +3,13 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "base/layout.hpp"
 #include "io/formats.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
-#include "io/tiff_handle.hpp"
+#include "io/tiff_bands.hpp"
+#include "io/tiff_directories.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -17,11 +17,9 @@ namespace {
 using std::uint16_t;
 using std::uint32_t;
 
-// Not zeroed, so that a header's false promise costs no memory.
-using Scratch = std::unique_ptr<std::uint8_t[]>;  // NOLINT(modernize-avoid-c-arrays)
-
 void go_to_page(TiffHandle& tiff, toff_t offset) {
   if (TIFFCurrentDirOffset(tiff.get()) != offset) tiff.check(TIFFSetSubDirectory(tiff.get(), offset) == 1);
+  tiff.check_tags();
   const auto photometric = tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC);
   if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG && photometric == PHOTOMETRIC_YCBCR) {
     tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
@@ -94,7 +92,7 @@ Metadata metadata_of(const TiffHandle& tiff) {
   const auto top = tiff.field<float>(TIFFTAG_YPOSITION);
   if ((left || top) && x > 0 && y > 0) {
     const auto pixels = [](double place) {
-      return static_cast<int>(std::lround(std::fmin(place, 2.0 * max_position)));
+      return static_cast<int>(std::lround(std::fmax(std::fmin(place, 2.0 * max_position), -2.0 * max_position)));
     };
     metadata.position = Point{pixels(left.value_or(0) * x), pixels(top.value_or(0) * y)};
   }
@@ -104,74 +102,6 @@ Metadata metadata_of(const TiffHandle& tiff) {
     set_profile(metadata, profile, size);
   return metadata;
 }
-
-// A band is a strip, or a row of tiles.
-class BandReader {
- public:
-  BandReader(TiffHandle& tiff, const Shape& shape)
-      : tiff_(tiff),
-        width_(shape.width),
-        tiled_(TIFFIsTiled(tiff.get()) != 0),
-        rows_(band_rows(tiff, shape)),
-        row_bytes_(TIFFScanlineSize64(tiff.get())),
-        planes_(tiff.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
-                    ? tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL).value_or(1)
-                    : 1),
-        band_(new std::uint8_t[row_bytes_ * rows_ * planes_.size()]) {
-    if (!tiled_) return;
-    check_size(tiff.field<uint32_t>(TIFFTAG_TILEWIDTH).value_or(0),
-               tiff.field<uint32_t>(TIFFTAG_TILELENGTH).value_or(0));
-    tile_.reset(new std::uint8_t[TIFFTileSize64(tiff.get())]);
-  }
-
-  static int band_rows(const TiffHandle& tiff, const Shape& shape) {
-    const auto rows =
-        tiff.field<uint32_t>(TIFFIsTiled(tiff.get()) != 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-    return static_cast<int>(std::clamp<uint32_t>(rows.value_or(shape.height), 1, shape.height));
-  }
-
-  void read(int top, int rows) {
-    for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-      std::uint8_t* to = band_.get() + plane * row_bytes_ * rows_;
-      if (tiled_) {
-        read_tiles(top, rows, plane, to);
-        continue;
-      }
-      const auto size = static_cast<tmsize_t>(row_bytes_ * rows);
-      tiff_.check_decoding([&] {
-        return TIFFReadEncodedStrip(tiff_.get(), TIFFComputeStrip(tiff_.get(), top, plane), to, size) == size;
-      });
-    }
-  }
-
-  std::span<const std::uint8_t* const> row(int y) {
-    for (std::size_t plane = 0; plane < planes_.size(); ++plane)
-      planes_[plane] = band_.get() + (plane * rows_ + y) * row_bytes_;
-    return planes_;
-  }
-
- private:
-  void read_tiles(int top, int rows, uint16_t plane, std::uint8_t* to) {
-    const uint32_t tile_width = tiff_.field<uint32_t>(TIFFTAG_TILEWIDTH).value_or(width_);
-    const std::size_t tile_row_bytes = TIFFTileRowSize64(tiff_.get());
-    for (std::size_t x = 0, at = 0; x < width_ && at < row_bytes_; x += tile_width, at += tile_row_bytes) {
-      tiff_.check_decoding([&] { return TIFFReadTile(tiff_.get(), tile_.get(), x, top, 0, plane) > 0; });
-      for (int y = 0; y < rows; ++y) {
-        std::memcpy(to + y * row_bytes_ + at, tile_.get() + y * tile_row_bytes,
-                    std::min(tile_row_bytes, row_bytes_ - at));
-      }
-    }
-  }
-
-  TiffHandle& tiff_;
-  uint32_t width_;
-  bool tiled_;
-  int rows_;
-  std::size_t row_bytes_;
-  std::vector<const std::uint8_t*> planes_;
-  Scratch band_;
-  Scratch tile_;
-};
 
 RowDecoder row_decoder(const TiffHandle& tiff) {
   return {encoding_of(tiff).value_or(RowEncoding{.model = ColourModel::rgb, .samples = 4}),
@@ -201,19 +131,7 @@ HostImage decode_through_rgba(TiffHandle& tiff) {
 
 class TiffDecoder : public Decoder {
  public:
-  explicit TiffDecoder(MappedFile file) : file_(std::move(file)) {
-    const TiffHandle tiff(file_.bytes());
-    const toff_t first = TIFFCurrentDirOffset(tiff.get());
-    while (true) {
-      if ((tiff.field<uint32_t>(TIFFTAG_SUBFILETYPE).value_or(0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
-          0) {
-        pages_.push_back(TIFFCurrentDirOffset(tiff.get()));
-      }
-      if (TIFFLastDirectory(tiff.get()) != 0) break;
-      tiff.check(TIFFReadDirectory(tiff.get()) == 1);
-    }
-    if (pages_.empty()) pages_.push_back(first);
-  }
+  explicit TiffDecoder(MappedFile file) : file_(std::move(file)), pages_(find_tiff_pages(file_.bytes())) {}
 
   [[nodiscard]] int pages() const override { return static_cast<int>(pages_.size()); }
 
@@ -221,7 +139,8 @@ class TiffDecoder : public Decoder {
     TiffHandle tiff(file_.bytes());
     go_to_page(tiff, pages_[page]);
     PageInfo info{row_decoder(tiff).shape(), metadata_of(tiff)};
-    if (encoding_of(tiff)) info.row_unit = BandReader::band_rows(tiff, info.shape);
+    check_bands(tiff, info.shape);
+    if (encoding_of(tiff)) info.row_unit = band_rows(tiff, info.shape);
     return upright(std::move(info), orientation_of(tiff));
   }
 
@@ -230,6 +149,7 @@ class TiffDecoder : public Decoder {
   [[nodiscard]] HostImage decode_rows(int page, int top, int count) const override {
     TiffHandle tiff(file_.bytes());
     go_to_page(tiff, pages_[page]);
+    check_bands(tiff, row_decoder(tiff).shape());
     // A page that lies on its side has other rows than those asked for, and comes whole.
     if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
     HostImage image =
@@ -245,17 +165,17 @@ class TiffDecoder : public Decoder {
     const Shape& whole = decoder.shape();
     const int height = std::min(count, whole.height - first);
     HostImage image(with_size(whole, whole.width, height));
-    const int band_rows = BandReader::band_rows(tiff, whole);
+    const int band_height = band_rows(tiff, whole);
     constexpr std::size_t bytes_worth_a_handle = 1 << 20;
-    const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_rows);
+    const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_height);
     tbb::parallel_for(
-        tbb::blocked_range<int>(0, divide_up(height, band_rows), grain), [&](const auto& bands) {
+        tbb::blocked_range<int>(0, divide_up(height, band_height), grain), [&](const auto& bands) {
           TiffHandle own(file_.bytes());
           go_to_page(own, page);
           BandReader reader(own, whole);
           RowDecoder rows = decoder;
-          for (int top = bands.begin() * band_rows; top < bands.end() * band_rows; top += band_rows) {
-            const int here = std::min(band_rows, height - top);
+          for (int top = bands.begin() * band_height; top < bands.end() * band_height; top += band_height) {
+            const int here = std::min(band_height, height - top);
             reader.read(first + top, here);
             for (int y = 0; y < here; ++y) rows.decode(reader.row(y), image.row(top + y));
           }

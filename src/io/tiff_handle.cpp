@@ -66,13 +66,18 @@ struct TiffCallbacks {
     return 1;
   }
 
-  // The fax and JPEG decoders only warn when their data ends early.
+  // libtiff only warns of most damage, and makes up the pixels.
   static int warning(TIFF* /*tiff*/, void* handle, const char* /*module*/, const char* format,
                      va_list values) {
     const std::string message = text(format, values);
-    for (const std::string_view loss : {"Premature EOF", "Premature end", "premature end"}) {
-      if (message.find(loss) != std::string::npos) of(handle).message_ = message;
-    }
+    const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
+    constexpr std::array losses{"Premature", "Line length mismatch", "Discarding", "Terminating PackBitsDecode",
+                                "Corrupt JPEG data"};
+    unsigned extra = 0;
+    const bool is_slack = std::sscanf(message.c_str(), "Corrupt JPEG data: %u extraneous", &extra) == 1 &&
+                          extra <= most_jpeg_slack;
+    if (std::ranges::any_of(losses, says) && !is_slack) of(handle).message_ = message;
+    if (says("IO error during reading of") && !says("\"Tag ")) of(handle).lacks_tag_ = true;
     return 1;
   }
 };
@@ -104,6 +109,10 @@ void TiffHandle::open(const char* mode) {
       [](thandle_t) { return 0; }, TiffCallbacks::size, TiffCallbacks::map, [](thandle_t, void*, toff_t) {},
       options.get());
   check(tiff_ != nullptr);
+}
+
+void TiffHandle::check_tags() const {
+  if (lacks_tag_) throw BadFile("the TIFF is damaged or cut short: the value of a tag lies past its end");
 }
 
 void TiffHandle::check(bool succeeded) const {

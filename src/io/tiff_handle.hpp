@@ -29,6 +29,8 @@ class TiffHandle {
 
   /// Throws BadFile with libtiff's message unless the call `succeeded`.
   void check(bool succeeded) const;
+  /// Throws BadFile if the value of a known tag lay past the end of the file, which libtiff only warns of.
+  void check_tags() const;
   /// Some decoders only complain of lost pixels, and go on. This tells whether `call` made one do so.
   template <typename Call>
   void check_decoding(Call call) {
@@ -59,6 +61,7 @@ class TiffHandle {
   std::vector<std::uint8_t> written_;
   std::uint64_t position_ = 0;
   std::string message_;
+  bool lacks_tag_ = false;
 };
 
 }  // namespace pixkiln::io

@@ -16,14 +16,21 @@ struct ContainerOutput {
   std::function<void()> commit;
 };
 
+struct ContainerInput {
+  ByteSource& source;
+  bool allow_damage = false;
+  /// Throws FileError for a size of frames that is past the limits.
+  std::function<void(int width, int height)> check_size;
+};
+
 struct ContainerModule {
-  std::unique_ptr<VideoReader> (*open)(ByteSource& source, const Notice& notice);
+  std::unique_ptr<VideoReader> (*open)(const ContainerInput& input, const Notice& notice);
   std::unique_ptr<VideoWriter> (*create)(ContainerOutput output, const VideoOptions& options,
                                          const Notice& notice);
 };
 
 /// A new number for each change of the types that cross this border.
-#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_1
+#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_2
 
 /// Throws FileError, which starts with `need`, if the module cannot be loaded.
 const ContainerModule& container_module(const std::string& need);

@@ -73,7 +73,7 @@ class VideoWriter {
 };
 
 /// The source must outlive the reader.
-std::unique_ptr<VideoReader> open_video(ByteSource& source, const std::optional<VideoFormat>& raw,
+std::unique_ptr<VideoReader> open_video(ByteSource& source, const VideoOptions& options,
                                         const Notice& notice);
 /// Throws ArgumentError for an extension, codec or format that cannot be written.
 std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, const VideoOptions& options,

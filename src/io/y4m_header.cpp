@@ -26,8 +26,9 @@ std::string colour_space_of(PixelFormat format) {
   return name.substr(3, layout.depth > 8 ? std::string::npos : 3);
 }
 
-int parse_count(std::string_view tag, std::string_view text) {
-  const auto value = parse_number<int>(text);
+template <typename Count = int>
+Count parse_count(std::string_view tag, std::string_view text) {
+  const auto value = parse_number<Count>(text);
   if (!value || *value < 0) throw BadFile(fmt::format("'{}' in the Y4M header is not a valid number", tag));
   return *value;
 }
@@ -83,10 +84,12 @@ Y4mHeader parse_y4m_header(std::string_view line) {
   FrameFormat& frame = header.video.format.frame;
   // Y4M's default siting is JPEG's.
   frame.siting = ChromaSiting::centre;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
   for (const std::string_view tag : split_text(trim(line), ' ')) {
     const std::string key = lowercase(tag.substr(0, 1));
-    if (key == "w") frame.width = parse_count(tag, tag.substr(1));
-    if (key == "h") frame.height = parse_count(tag, tag.substr(1));
+    if (key == "w") width = parse_count<std::int64_t>(tag, tag.substr(1));
+    if (key == "h") height = parse_count<std::int64_t>(tag, tag.substr(1));
     if (key == "f" && parse_ratio(tag) != Ratio{}) header.video.format.rate = parse_ratio(tag);
     if (key == "a") frame.aspect = parse_ratio(tag);
     if (key == "c") parse_colour_space(tag, frame);
@@ -94,8 +97,10 @@ Y4mHeader parse_y4m_header(std::string_view line) {
     if (key == "i") header.mixed_fields = lowercase(tag) == "im";
     if (key == "x") parse_extension(tag, header.video);
   }
-  if (frame.width == 0 || frame.height == 0) throw BadFile("the Y4M header gives no width or height");
-  check_size(frame.width, frame.height);
+  if (width == 0 || height == 0) throw BadFile("the Y4M header gives no width or height");
+  check_size(width, height);
+  frame.width = static_cast<int>(width);
+  frame.height = static_cast<int>(height);
   return header;
 }
 

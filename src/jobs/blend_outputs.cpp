@@ -77,40 +77,37 @@ bool is_light(const HostImage& mask, int x, int y) {
 
 TiledOutput::TiledOutput(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options) {
-  const std::map<std::string, Format> formats{{".tif", Format::tiff},  {".tiff", Format::tiff},
-                                              {".png", Format::png},   {".jpg", Format::jpeg},
-                                              {".jpeg", Format::jpeg}, {".exr", Format::exr}};
-  const auto found = formats.find(lowercase(path_.extension().string()));
-  if (found == formats.end())
+  const std::optional<FileType> found = file_type(path_);
+  if (found != FileType::tiff && found != FileType::png && found != FileType::jpeg && found != FileType::exr)
     throw ArgumentError(fmt::format("{}: blend writes .tif, .png, .jpg or .exr", path_.string()));
   if (options.quality < 1 || options.quality > 100)
     throw ArgumentError(fmt::format("blend: the JPEG quality is {}, and not from 1 to 100", options.quality));
-  format_ = found->second;
+  format_ = *found;
 }
 
 Sample TiledOutput::fitting_type(Sample wanted) const {
-  if (format_ == Format::jpeg) return Sample::u8;
-  if (format_ == Format::exr) return Sample::f32;
-  return format_ == Format::png && wanted == Sample::f32 ? Sample::u16 : wanted;
+  if (format_ == FileType::jpeg) return Sample::u8;
+  if (format_ == FileType::exr) return Sample::f32;
+  return format_ == FileType::png && wanted == Sample::f32 ? Sample::u16 : wanted;
 }
 
 bool TiledOutput::holds_position(Point position) const {
-  return format_ != Format::tiff || (position.x >= 0 && position.y >= 0);
+  return format_ != FileType::tiff || (position.x >= 0 && position.y >= 0);
 }
 
 std::int64_t TiledOutput::open(const Shape& shape, const Metadata& metadata, const TileLimits& limits) {
   file_ = std::make_unique<OutputFile>(path_);
-  if (format_ == Format::tiff) encoder_ = io::start_tiff(shape, metadata, options_.compression, *file_);
-  if (format_ == Format::png) encoder_ = io::start_png(shape, metadata, *file_);
-  if (format_ == Format::exr) encoder_ = io::start_exr(shape, metadata, *file_);
-  if (format_ == Format::jpeg) {
+  if (format_ == FileType::tiff) encoder_ = io::start_tiff(shape, metadata, options_.compression, *file_);
+  if (format_ == FileType::png) encoder_ = io::start_png(shape, metadata, *file_);
+  if (format_ == FileType::exr) encoder_ = io::start_exr(shape, metadata, *file_);
+  if (format_ == FileType::jpeg) {
     encoder_ = io::start_jpeg(with_samples(shape, colour_channels(shape), shape.type), metadata,
                               options_.quality, *file_);
   }
   height_ = shape.height;
   const std::size_t fitting = divide_up(limits.tile_bytes, padded_stride(shape));
   tile_height_ = round_up(static_cast<int>(std::min<std::size_t>(fitting, height_)),
-                          format_ == Format::tiff ? io::tiff_strip_rows(shape) : 1);
+                          format_ == FileType::tiff ? io::tiff_strip_rows(shape) : 1);
   return divide_up(height_, tile_height_);
 }
 
@@ -126,7 +123,7 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
     const int height = std::min(tile_height_, height_ - top);
     const Image tile = make_tile(top, height);
     top += height;
-    return Download(format_ == Format::jpeg ? over_white(tile) : tile);
+    return Download(format_ == FileType::jpeg ? over_white(tile) : tile);
   };
   const auto encode = [&](const Tile& tile) {
     const PixelView rows = tracker.timed(Tracker::device, [&] { return tile->pixels(); });
@@ -136,6 +133,7 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
   tbb::parallel_pipeline(3, tbb::make_filter<void, Tile>(tbb::filter_mode::serial_in_order, make) &
                                 tbb::make_filter<Tile, void>(tbb::filter_mode::serial_in_order, encode));
   encoder_.reset();
+  file_->flush();
 }
 
 std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<LayerSource>& sources,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jobs/blend_inputs.hpp"
+#include "jobs/page_writer.hpp"
 
 namespace pixkiln::jobs {
 
@@ -24,11 +25,9 @@ class TiledOutput {
   void commit() { file_->commit(); }
 
  private:
-  enum class Format { tiff, png, jpeg, exr };
-
   std::filesystem::path path_;
   WriteOptions options_;
-  Format format_;
+  FileType format_;
   int height_ = 0;
   int tile_height_ = 1;
   std::unique_ptr<OutputFile> file_;

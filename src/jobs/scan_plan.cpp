@@ -37,7 +37,7 @@ std::vector<fs::path> images_in(const fs::path& folder, const fs::path& output) 
   }
   if (error) throw FileError(fmt::format("{}: cannot open: {}", folder.string(), error.message()));
   if (images.empty())
-    throw FileError(fmt::format("{}: the folder has no TIFF, PNG, JPEG or PNM file", folder.string()));
+    throw FileError(fmt::format("{}: the folder has no TIFF, PNG, JPEG, EXR or PNM file", folder.string()));
   // page2 comes before page10.
   std::sort(images.begin(), images.end(), [](const fs::path& a, const fs::path& b) {
     const int order = strverscmp(lowercase(a.string()).c_str(), lowercase(b.string()).c_str());

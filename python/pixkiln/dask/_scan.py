@@ -13,6 +13,7 @@ from pixkiln._devices import current_context
 from pixkiln._errors import ArgumentError
 from pixkiln._image import PathLike
 from pixkiln._jobs import Listener, Progress, Report, as_paths, with_warnings
+from pixkiln._limits import Limits, limits
 from pixkiln._options import ScanOptions
 from pixkiln.dask._workers import gpus, hold_device, local_client
 
@@ -21,8 +22,9 @@ _MOST_FILES_A_TASK = 64
 _TASKS_A_WORKER = 4
 
 
-def _scan_files(files: list[Path], folder: Path, options: ScanOptions) -> Report:
+def _scan_files(files: list[Path], folder: Path, options: ScanOptions, allowed: Limits) -> Report:
     hold_device()
+    _core.set_limits(*allowed)
     listener = Listener()
     return listener.finish(_core.scan(files, f"{folder}/", options, current_context(), listener))
 
@@ -67,7 +69,7 @@ def scan(
             max(len(files) // (_TASKS_A_WORKER * max(len(client.nthreads()), 1)), 1), _MOST_FILES_A_TASK
         )
         parts = [files[first : first + size] for first in range(0, len(files), size)]
-        futures = client.map(_scan_files, parts, folder=output, options=options, pure=False)
+        futures = client.map(_scan_files, parts, folder=output, options=options, allowed=limits(), pure=False)
         waiting = {future.key: number for number, future in enumerate(futures)}
         reports = [Report() for _ in parts]
         done = 0

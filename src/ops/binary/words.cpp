@@ -5,13 +5,17 @@
 #include "ops/binary/words.cl.hpp"
 
 namespace pixkiln::binary {
+namespace {
+
+// For a kernel that reads rows as words, past their ends too: the image, or a copy of a view.
+Image in_plain_rows(const Image& image) {
+  return graph::with_slack(graph::in_whole_words(image));
+}
+
+}  // namespace
 
 Shape in_words(const Shape& shape) {
   return {divide_up(shape.width, 32), shape.height, 1, Sample::i32};
-}
-
-Image in_plain_rows(const Image& image) {
-  return graph::with_slack(graph::in_whole_words(image));
 }
 
 Image combine(const Image& first, Logic logic, const Image& second) {

@@ -8,9 +8,6 @@ namespace pixkiln::binary {
 /// The shape whose pixels are the words of an image of bits.
 Shape in_words(const Shape& shape);
 
-/// For a kernel that reads rows as words, past their ends too: the image, or a copy of a view.
-Image in_plain_rows(const Image& image);
-
 enum class Logic { both, either, only_first };
 
 /// Of two images of bits of one size. Unlike the bitwise operations it does not fuse, and all kinds of logic

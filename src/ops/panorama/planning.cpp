@@ -6,8 +6,22 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "ops/panorama/blender.hpp"
 #include "pixkiln/error.hpp"
+
+namespace pixkiln {
+
+Wrap parse_wrap(std::string_view name) {
+  constexpr std::array<std::string_view, 4> names{"none", "horizontal", "vertical", "both"};
+  const std::string lower = lowercase(name);
+  if (lower == "open") return Wrap::none;
+  if (lower == "horizontal+vertical" || lower == "vertical+horizontal") return Wrap::both;
+  return static_cast<Wrap>(find_name("wrap mode", name, names));
+}
+
+}  // namespace pixkiln
 
 namespace pixkiln::panorama {
 namespace {
@@ -75,10 +89,10 @@ float find_knee(std::span<const Survey> layers) {
 }  // namespace
 
 Rect checked_place(const Rect& area) {
-  check_size(area.width, area.height);
+  check_canvas(area.width, area.height);
   if (std::max(std::abs(std::int64_t{area.x}), std::abs(std::int64_t{area.y})) > max_position) {
     throw ArgumentError(
-        fmt::format("the position {},{} is past the limit of {}", area.x, area.y, max_position));
+        fmt::format("the position {},{} is past the fixed limit of {}", area.x, area.y, max_position));
   }
   return area;
 }
@@ -93,7 +107,7 @@ Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& op
   }
   const Rect canvas =
       std::accumulate(areas.begin(), areas.end(), checked_place(options.canvas.value_or(areas[0])), enclose);
-  check_size(canvas.width, canvas.height);
+  check_canvas(canvas.width, canvas.height);
   type = layers[0].shape.type;
   shape = {canvas.width, canvas.height, colour_channels(layers[0].shape) + 1, options.type.value_or(type)};
 
