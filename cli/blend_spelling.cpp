@@ -32,7 +32,8 @@ struct LayerList {
   std::size_t bytes = 0;
 };
 
-void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth, LayerList& layers) {
+void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth,
+                    LayerList& layers) {
   std::vector<LayerFile>& files = layers.files;
   if (const auto position = parse_position(word)) {
     if (files.empty() || files.back().position)
@@ -50,7 +51,8 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   constexpr std::size_t least_charge = 256;
   layers.bytes += std::max(content.bytes().size(), least_charge);
   if (layers.bytes > most_bytes)
-    throw FileError(fmt::format("{}: the lists are past the fixed limit of {} bytes", list.string(), most_bytes));
+    throw FileError(
+        fmt::format("{}: the lists are past the fixed limit of {} bytes", list.string(), most_bytes));
   std::string text(content.bytes().begin(), content.bytes().end());
   std::ranges::replace(text, '\r', '\n');
   if (text.find('\0') != std::string_view::npos)
@@ -63,7 +65,8 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
     if (line.empty() || line[0] == '#') continue;
     io::blaming(list.string(), [&] { add_layer_word(line, list.parent_path(), depth + 1, layers); });
     if (files.size() > panorama::nobody)
-      throw FileError(fmt::format("{}: the list is past the fixed limit of {} layers", list.string(), panorama::nobody));
+      throw FileError(
+          fmt::format("{}: the list is past the fixed limit of {} layers", list.string(), panorama::nobody));
   }
 }
 

@@ -76,7 +76,8 @@ class ReportFile {
   bool names_failure_ = false;
 };
 
-JobReport scan_with_report(const Call& call, ScanFlags flags, const Context& context, const JobControl& control) {
+JobReport scan_with_report(const Call& call, ScanFlags flags, const Context& context,
+                           const JobControl& control) {
   if (flags.report == call.output || io::is_image_file(flags.report))
     throw ArgumentError(fmt::format("the report would replace {}; give it a name of its own", flags.report));
   // Made with the first line, since its folder may be the output's.

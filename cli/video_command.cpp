@@ -98,7 +98,8 @@ void add_video(CLI::App& app, Call& call) {
                    ".mp4, .m4v, .mov, .mkv, .webm, .y4m or bare .yuv; - is Y4M on standard output")
       ->required();
   for (const auto add : {add_picture_options, add_output_options, add_input_options}) add(*command, *options);
-  command->add_flag("--allow-damage", options->allow_damage, "Take what can be read of a damaged or cut container, with a warning");
+  command->add_flag("--allow-damage", options->allow_damage,
+                    "Take what can be read of a damaged or cut container, with a warning");
   add_limits(*command, call, {"pixels"});
   command->callback([&call, input, options] {
     call.status = run_job(call.common, "frames", [&](const Context& context, const JobControl& control) {

@@ -11,7 +11,8 @@ constexpr AVRational microsecond{1, AV_TIME_BASE};
 }  // namespace
 
 Demuxer::Demuxer(const io::ContainerInput& input, io::Notice notice)
-    : source_(input.source), input_(input),
+    : source_(input.source),
+      input_(input),
       notice_(std::move(notice)),
       stream_(custom_stream(this, read_bytes, nullptr, source_.size() ? seek_bytes : nullptr)) {
   open();
@@ -63,7 +64,8 @@ void Demuxer::check_stated_sizes() const {
 }
 
 void Demuxer::report_damage(std::string_view cause) {
-  const std::string words = fmt::format("{}: the file is damaged or cut short near {:.2f} s: {}", source_.name(), 1e-6 * furthest_, cause);
+  const std::string words = fmt::format("{}: the file is damaged or cut short near {:.2f} s: {}",
+                                        source_.name(), 1e-6 * furthest_, cause);
   if (!input_.allow_damage) throw FileError(words + "; --allow-damage takes what can be read");
   if (!std::exchange(damaged_, true)) notice_(words + "; frames are patched or left out");
 }

@@ -87,7 +87,8 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   } else {
     destination_ = fs::exists(earlier) ? fs::canonical(path) : path;
     open_temporary();
-    if (stream_ && fs::exists(earlier)) fchmod(fileno(stream_.get()), static_cast<mode_t>(earlier.permissions()));
+    if (stream_ && fs::exists(earlier))
+      fchmod(fileno(stream_.get()), static_cast<mode_t>(earlier.permissions()));
   }
   if (!stream_) throw_system_error(name_, "write");
 }
@@ -95,7 +96,8 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
 void OutputFile::open_temporary() {
   const int nameless = open((destination_.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   // Only through /proc can it get a name later.
-  if (nameless >= 0 && access(descriptor_path(nameless).c_str(), F_OK) == 0) stream_.reset(fdopen(nameless, "w+b"));
+  if (nameless >= 0 && access(descriptor_path(nameless).c_str(), F_OK) == 0)
+    stream_.reset(fdopen(nameless, "w+b"));
   if (stream_) return;
   if (nameless >= 0) close(nameless);
   temporary_ = create_hidden(destination_, [&](const char* path) {

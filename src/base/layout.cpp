@@ -50,8 +50,9 @@ void check_shape(const Shape& shape) {
     throw ArgumentError(fmt::format("an image of {}x{} has no pixels", width, height));
   }
   if (width > max_side || height > max_side || width * height > max_pixels) {
-    throw ArgumentError(fmt::format("an image of {}x{} is past the fixed limit of {} pixels a side and {} in all",
-                                    width, height, max_side, max_pixels));
+    throw ArgumentError(
+        fmt::format("an image of {}x{} is past the fixed limit of {} pixels a side and {} in all", width,
+                    height, max_side, max_pixels));
   }
   if (shape.channels < 1 || shape.channels > (shape.type == Sample::bit ? 1 : 4)) {
     throw ArgumentError(

@@ -18,12 +18,14 @@ struct Limit {
 
   void check_setting(std::int64_t wanted) const {
     if (wanted < 1 || wanted > ceiling)
-      throw ArgumentError(fmt::format("the limit on {} is {}, and must be from 1 to {}", name, wanted, ceiling));
+      throw ArgumentError(
+          fmt::format("the limit on {} is {}, and must be from 1 to {}", name, wanted, ceiling));
   }
 
   [[noreturn]] void refuse(std::string_view what) const {
-    throw ArgumentError(fmt::format("{} is past the limit of {} {}; --max-{} or set_limits() raises it, up to {}",
-                                    what, value.load(), unit, name, ceiling));
+    throw ArgumentError(
+        fmt::format("{} is past the limit of {} {}; --max-{} or set_limits() raises it, up to {}", what,
+                    value.load(), unit, name, ceiling));
   }
 };
 

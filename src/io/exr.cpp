@@ -140,7 +140,8 @@ class ExrHeaders {
       take_name();
       const std::string_view value = take(static_cast<std::uint32_t>(word(take(4), 0)));
       const auto number = [&](std::size_t index) -> std::int64_t { return word(value, index); };
-      if (name == "dataWindow" && value.size() == 16) check_size(number(2) - number(0) + 1, number(3) - number(1) + 1);
+      if (name == "dataWindow" && value.size() == 16)
+        check_size(number(2) - number(0) + 1, number(3) - number(1) + 1);
       if (name == "tiles" && value.size() == 9) check_size(number(0), number(1));
     }
     return any;

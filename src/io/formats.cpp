@@ -68,8 +68,9 @@ std::string page_name(const std::string& file, int page, int pages) {
 
 void require_bytes(std::string_view format, Bytes file, std::size_t least) {
   if (file.size() >= least) return;
-  throw BadFile(fmt::format("the {} is damaged or cut short: {} bytes are too few for the size that it claims",
-                            format, file.size()));
+  throw BadFile(
+      fmt::format("the {} is damaged or cut short: {} bytes are too few for the size that it claims", format,
+                  file.size()));
 }
 
 bool is_image_file(const std::filesystem::path& path) try {

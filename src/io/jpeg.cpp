@@ -7,9 +7,10 @@
 #include <cstdio>
 #include <cstring>
 
-// After <cstdio>, which they need.
-#include <jerror.h>
+// After <cstdio>, which it needs.
 #include <jpeglib.h>
+// Its numbers depend on the version that jpeglib.h defines.
+#include <jerror.h>
 
 #include "base/layout.hpp"
 #include "io/formats.hpp"
@@ -22,9 +23,10 @@ namespace {
 
 // libjpeg only warns of damage, and goes on with grey or shifted blocks.
 bool warns_of_lost_pixels(j_common_ptr common) {
-  constexpr std::array<int, 6> losses{JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE,
+  constexpr std::array<int, 6> losses{JWRN_JPEG_EOF,       JWRN_HIT_MARKER,  JWRN_HUFF_BAD_CODE,
                                       JWRN_ARITH_BAD_CODE, JWRN_MUST_RESYNC, JWRN_BOGUS_PROGRESSION};
-  if (common->err->msg_code != JWRN_EXTRANEOUS_DATA) return std::ranges::count(losses, common->err->msg_code) > 0;
+  if (common->err->msg_code != JWRN_EXTRANEOUS_DATA)
+    return std::ranges::count(losses, common->err->msg_code) > 0;
   // Data that is left over after a scan shows that the decoder lost its way, unless it is padding.
   const auto* decoder = reinterpret_cast<j_decompress_ptr>(common);
   const auto count = static_cast<unsigned>(common->err->msg_parm.i[0]);
@@ -108,7 +110,8 @@ struct JpegHead {
     if (owned) set_profile(metadata, profile, profile_size);
     rows.emplace(encoding_of(codec), codec.image_width, codec.image_height);
     // Huffman codes spend at least a bit on each block of 64 pixels.
-    if (codec.arith_code == FALSE) require_bytes("JPEG", file, std::size_t{codec.image_width} * codec.image_height / 512);
+    if (codec.arith_code == FALSE)
+      require_bytes("JPEG", file, std::size_t{codec.image_width} * codec.image_height / 512);
     // JFIF numbers its units one lower than TIFF.
     metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
     orientation = read_exif(exif_of(codec), metadata);

@@ -115,7 +115,8 @@ struct PngHead {
     spng_ihdr header{};
     check(spng_get_ihdr(png.get(), &header));
     check_size(header.width, header.height);
-    require_bytes("PNG", file, std::size_t{header.width} * header.height * header.bit_depth / 8 / best_deflate_ratio);
+    require_bytes("PNG", file,
+                  std::size_t{header.width} * header.height * header.bit_depth / 8 / best_deflate_ratio);
     rows.emplace(encoding_of(png.get(), header), header.width, header.height);
     metadata = metadata_of(png.get());
     orientation = read_exif(exif_chunk(file), metadata);

@@ -17,7 +17,8 @@ class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
 
-  std::int64_t number(std::string_view what, std::int64_t maximum, std::size_t most_digits = std::string_view::npos) {
+  std::int64_t number(std::string_view what, std::int64_t maximum,
+                      std::size_t most_digits = std::string_view::npos) {
     drop(rest_.find_first_not_of(blanks));
     while (rest_.starts_with('#')) {
       drop(rest_.find_first_of("\r\n"));
@@ -82,7 +83,8 @@ struct PnmHead {
     if (maximum == 0) throw BadFile("the value of white in the PNM is 0");
 
     if (kind > 0)
-      encoding = {kind == 1 ? ColourModel::grey : ColourModel::rgb, maximum < 256 ? 8 : 16, kind == 1 ? 1 : 3};
+      encoding = {kind == 1 ? ColourModel::grey : ColourModel::rgb, maximum < 256 ? 8 : 16,
+                  kind == 1 ? 1 : 3};
     if (maximum != (1 << encoding.bits) - 1) encoding.maximum = maximum;
     rows.emplace(encoding, width, height);
 

@@ -42,7 +42,8 @@ std::uint64_t least_stored_bytes(int compression, std::uint64_t bytes, std::uint
 // As much of a strip or tile as the file has.
 Bytes stored_bytes(const TiffHandle& tiff, std::uint32_t piece) {
   const Bytes file = tiff.bytes();
-  const Bytes rest = file.subspan(std::min<std::uint64_t>(TIFFGetStrileOffset(tiff.get(), piece), file.size()));
+  const Bytes rest =
+      file.subspan(std::min<std::uint64_t>(TIFFGetStrileOffset(tiff.get(), piece), file.size()));
   return rest.first(std::min<std::uint64_t>(TIFFGetStrileByteCount(tiff.get(), piece), rest.size()));
 }
 
@@ -84,9 +85,11 @@ void check_bands(const TiffHandle& tiff, const Shape& shape) {
     const int top = tiled ? 0 : static_cast<int>(piece % divide_up(shape.height, full)) * full;
     const int rows = std::min(full, shape.height - top);
     const std::uint64_t bytes = tiled ? TIFFTileSize64(tiff.get()) : TIFFVStripSize64(tiff.get(), rows);
-    if (const Bytes stored = stored_bytes(tiff, piece); stored.size() < least_stored_bytes(compression, bytes, rows)) {
-      throw BadFile(fmt::format("the TIFF is damaged or cut short: {} {} has {} bytes, too few for its pixels",
-                                tiled ? "tile" : "strip", piece + 1, stored.size()));
+    if (const Bytes stored = stored_bytes(tiff, piece);
+        stored.size() < least_stored_bytes(compression, bytes, rows)) {
+      throw BadFile(
+          fmt::format("the TIFF is damaged or cut short: {} {} has {} bytes, too few for its pixels",
+                      tiled ? "tile" : "strip", piece + 1, stored.size()));
     }
   }
 }
@@ -120,7 +123,8 @@ void BandReader::read_tiles(int top, int rows, std::uint16_t plane, std::uint8_t
   const std::uint32_t tile_width = tiff_.field<std::uint32_t>(TIFFTAG_TILEWIDTH).value_or(width_);
   const std::size_t tile_row_bytes = TIFFTileRowSize64(tiff_.get());
   // Else the tiles' rows would not join at whole bytes.
-  if (tile_width < width_ && tile_width % 8 != 0 && tiff_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE).value_or(1) % 8 != 0)
+  if (tile_width < width_ && tile_width % 8 != 0 &&
+      tiff_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE).value_or(1) % 8 != 0)
     throw BadFile(fmt::format("the TIFF is damaged: its tiles are {} pixels wide", tile_width));
   for (std::size_t x = 0, at = 0; x < width_ && at < row_bytes_; x += tile_width, at += tile_row_bytes) {
     decode(TIFFComputeTile(tiff_.get(), x, top, 0, plane), tile_.get(), tile_row_bytes, rows);
@@ -137,7 +141,8 @@ void BandReader::decode(std::uint32_t piece, std::uint8_t* to, std::size_t row_b
   const bool reversed = tiff_.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
   // Some writers fill up the last strip, or the only one.
   const std::size_t most_bytes = (tile_ ? TIFFTileSize64(tiff_.get()) : row_bytes * rows_) * 2 + (1 << 20);
-  if (is_deflate(compression_of(tiff_)) && !reversed && !inflates_to_its_checksum(stored_bytes(tiff_, piece), most_bytes))
+  if (is_deflate(compression_of(tiff_)) && !reversed &&
+      !inflates_to_its_checksum(stored_bytes(tiff_, piece), most_bytes))
     throw BadFile("the TIFF is damaged or cut short: its pixels do not match their checksum");
   const auto size = tile_ ? TIFFTileSize(tiff_.get()) : static_cast<tmsize_t>(row_bytes * rows);
   const std::span last_row(to + row_bytes * (rows - 1), row_bytes);

@@ -92,7 +92,8 @@ Metadata metadata_of(const TiffHandle& tiff) {
   const auto top = tiff.field<float>(TIFFTAG_YPOSITION);
   if ((left || top) && x > 0 && y > 0) {
     const auto pixels = [](double place) {
-      return static_cast<int>(std::lround(std::fmax(std::fmin(place, 2.0 * max_position), -2.0 * max_position)));
+      return static_cast<int>(
+          std::lround(std::fmax(std::fmin(place, 2.0 * max_position), -2.0 * max_position)));
     };
     metadata.position = Point{pixels(left.value_or(0) * x), pixels(top.value_or(0) * y)};
   }

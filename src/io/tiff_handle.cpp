@@ -71,8 +71,8 @@ struct TiffCallbacks {
                      va_list values) {
     const std::string message = text(format, values);
     const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
-    constexpr std::array losses{"Premature", "Line length mismatch", "Discarding", "Terminating PackBitsDecode",
-                                "Corrupt JPEG data"};
+    constexpr std::array losses{"Premature", "Line length mismatch", "Discarding",
+                                "Terminating PackBitsDecode", "Corrupt JPEG data"};
     unsigned extra = 0;
     const bool is_slack = std::sscanf(message.c_str(), "Corrupt JPEG data: %u extraneous", &extra) == 1 &&
                           extra <= most_jpeg_slack;

@@ -155,14 +155,17 @@ class PlainWriter : public VideoWriter {
 
 }  // namespace
 
-std::unique_ptr<VideoReader> open_video(ByteSource& source, const VideoOptions& options, const Notice& notice) {
+std::unique_ptr<VideoReader> open_video(ByteSource& source, const VideoOptions& options,
+                                        const Notice& notice) {
   const std::optional<VideoFormat>& raw = options.raw;
   if (source.peek(1).empty()) throw FileError(fmt::format("{}: there is no data", source.name()));
   const bool y4m = source.peek(y4m_signature.size()) == y4m_signature;
   if (y4m && raw)
     throw ArgumentError(fmt::format("{} is Y4M, which says its own format; leave out --raw", source.name()));
   if (y4m || raw) return std::make_unique<PlainReader>(source, raw);
-  const auto check = [&source](int width, int height) { blaming(source.name(), [&] { check_size(width, height); }); };
+  const auto check = [&source](int width, int height) {
+    blaming(source.name(), [&] { check_size(width, height); });
+  };
   return container_module(source.name() + ": this is not Y4M, nor bare frames given with --raw")
       .open({source, options.allow_damage, check}, notice);
 }

@@ -42,9 +42,7 @@ class FrameFeed {
   };
 
   FrameFeed(io::ByteSource& source, const VideoOptions& options, Context context, const io::Notice& notice)
-      : reader_(io::open_video(source, options, notice)),
-        tags_(options.tags),
-        context_(std::move(context)) {}
+      : reader_(io::open_video(source, options, notice)), tags_(options.tags), context_(std::move(context)) {}
 
   [[nodiscard]] io::VideoReader& reader() const { return *reader_; }
 
