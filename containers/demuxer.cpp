@@ -14,6 +14,11 @@ Demuxer::Demuxer(const io::ContainerInput& input, io::Notice notice)
     : source_(input.source),
       input_(input),
       notice_(std::move(notice)),
+      listener_([this](int level, std::string_view message) {
+        if (level > AV_LOG_ERROR || !complaint_.empty()) return;
+        complaint_ = message;
+        complaint_at_ = avio_tell(stream_.get());
+      }),
       stream_(custom_stream(this, read_bytes, nullptr, source_.size() ? seek_bytes : nullptr)) {
   open();
   check_stated_sizes();
@@ -50,6 +55,7 @@ void Demuxer::open() {
   const int status = avformat_open_input(&format, ("file:" + source_.name()).c_str(), kind, nullptr);
   if (status < 0) refuse(cause_of(status));
   format_.reset(format);
+  format->opaque = &listener_;
 }
 
 void Demuxer::check_size(int width, int height) const {
@@ -106,12 +112,17 @@ Owned<AVPacket> Demuxer::next() {
     const int status = av_read_frame(format_.get(), packet.get());
     rethrow_failure();
     if (status == AVERROR_EOF) {
-      check_whole(QuietLog::take());
+      check_whole();
+      return nullptr;
+    }
+    if (status < 0 && input_.allow_damage) {
+      report_damage(cause_of(status));
       return nullptr;
     }
     check(status, source_.name(),
           source_.size() ? "read on, so it is damaged or cut short"
                          : "read on; an MP4 may need to be a file, not a pipe");
+    check_packet(*packet);
     bridge_time_jumps(*packet);
     if (packet->stream_index == video_->index) return packet;
     sink_ ? sink_(*packet) : early_packets_.push_back(std::move(packet));
@@ -137,15 +148,28 @@ void Demuxer::bridge_time_jumps(AVPacket& packet) {
   }
 }
 
-void Demuxer::check_whole(const std::string& complaint) {
+void Demuxer::check_packet(const AVPacket& packet) {
+  // A complaint that no packet follows may be of harmless bytes after the end.
+  if (!complaint_.empty() && packet.pos >= complaint_at_) report_damage(complaint_);
+  // Broadcast streams have this flag wherever recordings were joined, so there the decoder judges.
+  if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && (format_->iformat->flags & AVFMT_TS_DISCONT) == 0)
+    report_damage("a packet is incomplete");
+}
+
+void Demuxer::check_whole() {
+  std::int64_t unit = 0;
+  if (av_opt_get_int(format_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &unit) >= 0 && unit > 0 &&
+      source_.size().value_or(source_.position()) % unit != 0) {
+    return report_damage("it ends inside a packet");
+  }
   const bool declared =
       format_->duration > 0 && format_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
   // A last packet may have no duration, and decoding times run ahead.
   const bool is_short = declared && furthest_ < format_->duration - AV_TIME_BASE;
   const std::string ending =
       is_short ? fmt::format("it ends at {:.2f} s of {:.2f}", 1e-6 * furthest_, 1e-6 * format_->duration)
-               : complaint;
-  if (!complaint.empty() && furthest_ < format_->duration) return report_damage(ending);
+               : complaint_;
+  if (!complaint_.empty() && furthest_ < format_->duration) return report_damage(ending);
   if (!ending.empty()) notice_(fmt::format("{}: the file may be cut short: {}", source_.name(), ending));
 }
 

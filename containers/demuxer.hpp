@@ -40,7 +40,8 @@ class Demuxer {
   void open();
   void bridge_time_jumps(AVPacket& packet);
   void check_stated_sizes() const;
-  void check_whole(const std::string& complaint);
+  void check_packet(const AVPacket& packet);
+  void check_whole();
 
   QuietLog quiet_;
   io::ByteSource& source_;
@@ -49,6 +50,10 @@ class Demuxer {
   io::Notice notice_;
   /// Of the source, which cannot pass through FFmpeg's C.
   std::exception_ptr failure_;
+  /// The first error that FFmpeg's demuxer went on from, and where in the file.
+  std::string complaint_;
+  std::int64_t complaint_at_ = 0;
+  LogListener listener_;
   Owned<AVIOContext> stream_;
   Owned<AVFormatContext> format_;
   AVStream* video_ = nullptr;

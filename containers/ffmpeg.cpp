@@ -13,11 +13,22 @@ std::mutex log_mutex;
 int quiet_logs = 0;
 thread_local std::string logged_error;
 
-void keep_error(void* /*source*/, int level, const char* format, va_list arguments) {
-  if (level > AV_LOG_ERROR || !logged_error.empty()) return;
+std::map<const void*, LogListener::Hear> log_listeners;
+
+const void* opaque_of(void* source) {
+  const AVClass* kind = source != nullptr ? *static_cast<const AVClass**>(source) : nullptr;
+  if (kind == avcodec_get_class()) return static_cast<AVCodecContext*>(source)->opaque;
+  return kind == avformat_get_class() ? static_cast<AVFormatContext*>(source)->opaque : nullptr;
+}
+
+void keep_error(void* source, int level, const char* format, va_list arguments) {
+  if (level > AV_LOG_INFO) return;
   std::array<char, 512> line{};
   std::vsnprintf(line.data(), line.size(), format, arguments);
-  logged_error = trim(line.data());
+  if (level <= AV_LOG_ERROR && logged_error.empty()) logged_error = trim(line.data());
+  const std::scoped_lock lock(log_mutex);
+  if (const auto found = log_listeners.find(opaque_of(source)); found != log_listeners.end())
+    found->second(level, trim(line.data()));
 }
 
 }  // namespace
@@ -49,6 +60,16 @@ QuietLog::~QuietLog() {
 
 std::string QuietLog::take() {
   return std::exchange(logged_error, {});
+}
+
+LogListener::LogListener(Hear hear) {
+  const std::scoped_lock lock(log_mutex);
+  log_listeners.emplace(this, std::move(hear));
+}
+
+LogListener::~LogListener() {
+  const std::scoped_lock lock(log_mutex);
+  log_listeners.erase(this);
 }
 
 std::string cause_of(int status) {

@@ -63,6 +63,18 @@ class QuietLog {
   static std::string take();
 };
 
+/// Much damage is only logged, and on any thread. While this and a QuietLog live, `hear` gets the messages of
+/// the demuxer or decoder whose `opaque` points here, one at a time.
+class LogListener {
+ public:
+  using Hear = std::function<void(int level, std::string_view message)>;
+
+  explicit LogListener(Hear hear);
+  LogListener(const LogListener&) = delete;
+  LogListener& operator=(const LogListener&) = delete;
+  ~LogListener();
+};
+
 /// What FFmpeg logged, or else what the status means.
 std::string cause_of(int status);
 /// Throws FileError for a negative status: "NAME: cannot ACTION: CAUSE".

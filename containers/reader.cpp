@@ -4,9 +4,25 @@
 #include <utility>
 
 namespace pixkiln::containers {
+namespace {
+
+// Decoders log errors for sound streams too, so only these words count.
+bool tells_of_patching(std::string_view message) {
+  return std::ranges::any_of(
+      std::array{"concealing ", "CRC mismatch", "error while decoding MB", "overread ", "error count",
+                 "error dc", "bytestream end mismatching"},
+      [&](std::string_view words) { return message.find(words) != std::string_view::npos; });
+}
+
+}  // namespace
 
 Reader::Reader(const io::ContainerInput& input, io::Notice notice)
-    : name_(input.source.name()), notice_(std::move(notice)), demuxer_(input, notice_) {
+    : name_(input.source.name()),
+      notice_(std::move(notice)),
+      demuxer_(input, notice_),
+      listener_([this](int, std::string_view message) {
+        if (tells_of_patching(message)) decoder_patched_ = true;
+      }) {
   open_decoder();
   for (Owned<AVFrame> frame; ahead_.size() < 4 && (frame = decode());) ahead_.push_back(std::move(frame));
   if (ahead_.empty()) throw FileError(fmt::format("{}: no frame of its video can be decoded", name_));
@@ -40,6 +56,7 @@ void Reader::open_decoder() {
   check(avcodec_parameters_to_context(decoder_.get(), stream.codecpar), name_, "set up its decoder");
   decoder_->pkt_timebase = stream.time_base;
   decoder_->thread_count = 0;
+  decoder_->opaque = &listener_;
   check(avcodec_open2(decoder_.get(), codec, nullptr), name_, "set up its decoder");
 }
 
@@ -47,6 +64,7 @@ Owned<AVFrame> Reader::decode() {
   Owned<AVFrame> frame = own(av_frame_alloc());
   for (;;) {
     int status = avcodec_receive_frame(decoder_.get(), frame.get());
+    if (decoder_patched_.exchange(false)) note_damage("parts of a frame are missing");
     if (status >= 0) {
       demuxer_.check_size(frame->width, frame->height);
       past_key_frame_ = past_key_frame_ || frame->key_frame != 0;
@@ -54,11 +72,17 @@ Owned<AVFrame> Reader::decode() {
         note_damage("parts of a frame are missing");
       return frame;
     }
-    if (status == AVERROR(EAGAIN)) status = avcodec_send_packet(decoder_.get(), demuxer_.next().get());
+    if (status == AVERROR(EAGAIN)) status = feed_decoder();
     if (status == AVERROR_EOF) return nullptr;
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
     if (status < 0) note_damage("a frame cannot be decoded");
   }
+}
+
+int Reader::feed_decoder() {
+  const Owned<AVPacket> packet = demuxer_.next();
+  if (packet && !std::exchange(fed_, true)) past_key_frame_ = (packet->flags & AV_PKT_FLAG_KEY) != 0;
+  return avcodec_send_packet(decoder_.get(), packet.get());
 }
 
 void Reader::note_damage(std::string_view cause) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 
 #include "containers/demuxer.hpp"
@@ -26,6 +27,7 @@ class Reader : public io::VideoReader {
   void open_decoder();
   /// Null at the end.
   Owned<AVFrame> decode();
+  int feed_decoder();
   void note_damage(std::string_view cause);
   [[nodiscard]] FrameFormat format_for(AVFrame& frame) const;
   [[nodiscard]] Ratio choose_rate() const;
@@ -35,6 +37,8 @@ class Reader : public io::VideoReader {
   std::string name_;
   io::Notice notice_;
   Demuxer demuxer_;
+  std::atomic<bool> decoder_patched_ = false;
+  LogListener listener_;
   Owned<AVCodecContext> decoder_;
   /// The first few, which tell what the stream is like.
   std::deque<Owned<AVFrame>> ahead_;
@@ -44,6 +48,7 @@ class Reader : public io::VideoReader {
   std::optional<io::FrameHeader> last_;
   /// A recording may start between key frames, with packets that cannot be decoded and are no damage.
   bool past_key_frame_ = false;
+  bool fed_ = false;
   bool has_captions_ = false;
 
   std::mutex captions_mutex_;

@@ -26,6 +26,8 @@ std::string_view as_text(Bytes input) {
 
 // The working folder is the fuzzer's own.
 fs::path saved(const fs::path& name, std::string_view content) {
+  // Overwriting would wait for the disk.
+  fs::remove(name);
   std::ofstream(name, std::ios::binary) << content;
   return name;
 }
