@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "io/tiff_encoder.hpp"
+#include "io/group4.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t objects_per_page = 3;
 PdfPage compress_pdf_page(const PixelView& pixels, const Metadata& metadata) {
   PdfPage page{pixels.shape, metadata.resolution.value_or(Resolution{300, 300}), {}};
   if (pixels.shape.type == Sample::bit) {
-    page.stream = std::move(compress_tiff_page(pixels, {}, {}).strips.front());
+    page.stream = encode_group4(pixels);
     return page;
   }
   const std::size_t row_bytes = pixels.shape.row_bytes();

@@ -4,12 +4,11 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <array>
-#include <cstring>
 
 #include "base/layout.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
-#include "io/rows.hpp"
+#include "io/group4.hpp"
 #include "io/tiff_handle.hpp"
 #include "pixkiln/error.hpp"
 
@@ -78,16 +77,11 @@ void describe_metadata(TiffHandle& tiff, const TiffPage& page) {
 // libtiff compresses only into a TIFF, so each strip passes through a small one in memory.
 std::vector<std::uint8_t> compress_strip(const PixelView& pixels, const TiffPage& page, int top) {
   const Shape& shape = page.shape;
+  if (shape.type == Sample::bit) return encode_group4(pixels);
   const int rows = std::min(page.strip_rows, shape.height - top);
-  const std::size_t row_bytes = shape.type == Sample::bit ? divide_up(shape.width, 8) : shape.row_bytes();
+  const std::size_t row_bytes = shape.row_bytes();
   std::vector<std::uint8_t> strip(row_bytes * rows);
-  for (int y = 0; y < rows; ++y) {
-    if (shape.type == Sample::bit) {
-      bits_to_bytes(pixels.row<std::uint32_t>(top + y), shape.width, false, &strip[row_bytes * y]);
-    } else {
-      std::memcpy(&strip[row_bytes * y], pixels.row(top + y), row_bytes);
-    }
-  }
+  copy_rows({with_size(shape, shape.width, rows), pixels.row(top), pixels.stride}, strip.data(), row_bytes);
   TiffHandle tiff;
   describe_pixels(tiff, page, rows);
   tiff.check(TIFFWriteEncodedStrip(tiff.get(), 0, strip.data(), std::ssize(strip)) >= 0);

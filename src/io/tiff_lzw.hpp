@@ -1,0 +1,17 @@
+// libtiff's LZW decoder would take most of the time of a scan on a GPU. This one is for the usual files only.
+#pragma once
+
+#include <span>
+
+#include "io/tiff_handle.hpp"
+
+namespace pixkiln::io {
+
+/// So many bytes after a strip's may be overwritten.
+inline constexpr std::size_t lzw_slack = 16;
+
+/// Fills `to` as TIFFReadEncodedStrip would. False for a strip that is not LZW, of a rare kind, or damaged:
+/// libtiff then reads it, or says what is wrong.
+bool read_lzw_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::uint8_t> to);
+
+}  // namespace pixkiln::io
