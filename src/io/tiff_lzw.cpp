@@ -113,9 +113,10 @@ bool read_lzw_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::
   if (offset > file.size() || size > file.size() - offset || !decode_lzw(file.subspan(offset, size), to))
     return false;
   if (predicts) {
+    const std::size_t row_bytes =
+        (TIFFIsTiled(tiff.get()) != 0 ? TIFFTileRowSize64 : TIFFScanlineSize64)(tiff.get());
     const int samples = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? 1 : tag(TIFFTAG_SAMPLESPERPIXEL);
-    (bits == 8 ? sum_differences<std::uint8_t>
-               : sum_differences<std::uint16_t>)(to, TIFFScanlineSize64(tiff.get()), samples);
+    (bits == 8 ? sum_differences<std::uint8_t> : sum_differences<std::uint16_t>)(to, row_bytes, samples);
   }
   return true;
 }

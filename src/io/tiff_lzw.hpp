@@ -10,8 +10,8 @@ namespace pixkiln::io {
 /// So many bytes after a strip's may be overwritten.
 inline constexpr std::size_t lzw_slack = 16;
 
-/// Fills `to` as TIFFReadEncodedStrip would. False for a strip that is not LZW, of a rare kind, or damaged:
-/// libtiff then reads it, or says what is wrong.
+/// Fills `to` with whole rows of a strip or tile, as libtiff would. False for one that is not LZW, of a rare
+/// kind, or damaged: libtiff then reads it, or says what is wrong.
 bool read_lzw_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::uint8_t> to);
 
 }  // namespace pixkiln::io

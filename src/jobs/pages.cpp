@@ -1,8 +1,7 @@
 #include "jobs/pages.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/flow_graph.h>
 
 #include "jobs/page_writer.hpp"
 #include "jobs/tracker.hpp"
@@ -11,23 +10,39 @@ namespace pixkiln {
 namespace jobs {
 namespace {
 
-struct Page {
+// A page waits for the device several times, and the others fill those gaps. More would only take memory, and
+// cores: NVIDIA's driver spins while it waits.
+constexpr std::size_t pages_on_device = 6;
+// Of pages that are decoded while the driver starts, or a GPU catches up.
+constexpr std::size_t most_bytes_ahead = std::size_t{1} << 30;
+
+struct PagePlace {
   std::size_t document = 0;
   std::size_t input = 0;
   int number = 0;
   bool ends_document = false;
-  std::optional<ImageReader> reader{};
-  std::optional<ReadyPage> ready{};
+};
+
+struct Page : PagePlace {
+  /// Among all pages of the job.
+  std::size_t turn = 0;
+  /// Each stage leaves what the next one needs. A page that was given up has nothing.
+  std::variant<std::monostate, ImageReader, HostImage, DownloadedPage, ReadyPage> content{};
+  std::size_t decoded_bytes = 0;
   PageFacts facts{};
   /// Why this page, and so its document, was given up.
   std::exception_ptr failure{};
   std::string error{};
 };
 
-class Pipeline {
+using PagePtr = std::shared_ptr<Page>;
+
+// What happens to a page, in order. All but next() and write() may run for several pages at once.
+class PageStages {
  public:
-  Pipeline(const std::vector<Document>& documents, const PageWork& work, const JobControl& control)
-      : documents_(documents), work_(work), tracker_(control) {
+  PageStages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
+             const JobControl& control)
+      : documents_(documents), work_(work), context_(context), tracker_(control) {
     for (const Document& document : documents) {
       const PageWriter& writer = writers_.emplace_back(document.output, WriteOptions{});
       if (document.inputs.size() > 1) writer.require_pages();
@@ -35,42 +50,57 @@ class Pipeline {
     }
   }
 
-  [[nodiscard]] bool has_next() const { return next_.document < documents_.size(); }
-
-  Page next() {
-    if (next_.number == 0) {
-      attempt(next_, [&] {
-        next_.reader.emplace(tracker_.timed(Tracker::decode, [&] { return ImageReader(path_of(next_)); }));
-      });
-    }
-    const int pages = next_.reader ? next_.reader->pages() : 1;
-    if (next_.number == 0 && pages > 1) {
-      writers_[next_.document].require_pages();
-      expected_pages_ += pages - 1;
-    }
-    Page page = next_;
-    if (++next_.number == pages) {
-      page.ends_document = page.input + 1 == documents_[page.document].inputs.size();
-      next_ = page.ends_document ? Page{page.document + 1} : Page{page.document, page.input + 1};
+  /// Null at the end, and while enough pages are under way.
+  PagePtr next(std::size_t cores) {
+    const bool room = started_ - written_ < 2 * cores ||
+                      (runs_ahead_ && started_ - decoded_ < 2 * cores && held_bytes_ < most_bytes_ahead);
+    if (!room || next_.document == documents_.size()) return nullptr;
+    auto page = std::make_shared<Page>(Page{next_, started_++});
+    if (next_.number == 0) open(*page);
+    if (reader_) page->content = *reader_;
+    if (++next_.number == (reader_ ? reader_->pages() : 1)) {
+      reader_.reset();
+      page->ends_document = page->input + 1 == documents_[page->document].inputs.size();
+      next_ =
+          page->ends_document ? PagePlace{page->document + 1} : PagePlace{page->document, page->input + 1};
     }
     return page;
   }
 
-  void prepare(Page& page, const Context& context) {
-    if (!page.reader) return;
-    const PageWriter& writer = writers_[page.document];
-    attempt(page, [&] {
-      HostImage pixels = tracker_.timed(Tracker::decode, [&] { return page.reader->decode(page.number); });
-      DownloadedPage result = tracker_.timed(Tracker::device, [&] {
-        const CleanPage made = work_.process(upload(std::move(pixels), context));
-        page.facts = made.facts;
-        return writer.fetch(made.image);
-      });
-      page.ready = tracker_.timed(Tracker::encode, [&] { return writer.compress(std::move(result)); });
+  void decode(Page& page) {
+    advance<ImageReader>(page, Tracker::decode, [&](const ImageReader& reader) {
+      HostImage pixels = reader.decode(page.number);
+      held_bytes_ += page.decoded_bytes = pixels.stride() * pixels.shape().height;
+      return pixels;
+    });
+    ++decoded_;
+  }
+
+  void await_driver(Page& page) {
+    if (page.failure) return;
+    attempt(page, [&] { tracker_.await_driver(context_); });
+    // A device that is these same cores gains nothing from a lead.
+    if (!page.failure) runs_ahead_ = context_.device().type != DeviceType::cpu;
+  }
+
+  void process(Page& page) {
+    advance<HostImage>(page, Tracker::device, [&](HostImage pixels) {
+      const CleanPage made = work_.process(upload(std::move(pixels), context_));
+      page.facts = made.facts;
+      return writers_[page.document].fetch(made.image);
     });
   }
 
-  void write(const Page& page) {
+  void compress(Page& page) {
+    advance<DownloadedPage>(page, Tracker::encode, [&](DownloadedPage result) {
+      return writers_[page.document].compress(std::move(result));
+    });
+  }
+
+  void write(Page& page) {
+    const auto content = std::exchange(page.content, {});
+    held_bytes_ -= page.decoded_bytes;
+    ++written_;
     PageWriter& writer = writers_[page.document];
     if (failed_document_ == page.document) return;
     if (work_.done) work_.done({path_of(page), page.number + 1, page.facts, page.error});
@@ -81,7 +111,7 @@ class Pipeline {
       return tracker_.add_failure(page.error);
     }
     tracker_.timed(Tracker::encode, [&] {
-      writer.add(*page.ready);
+      writer.add(std::get<ReadyPage>(content));
       if (page.ends_document) writer.commit();
     });
     tracker_.count_item(expected_pages_);
@@ -94,10 +124,27 @@ class Pipeline {
     return documents_[page.document].inputs[page.input];
   }
 
+  void open(Page& page) {
+    attempt(page,
+            [&] { reader_ = tracker_.timed(Tracker::decode, [&] { return ImageReader(path_of(page)); }); });
+    if (!reader_ || reader_->pages() == 1) return;
+    writers_[page.document].require_pages();
+    expected_pages_ += reader_->pages() - 1;
+  }
+
+  template <typename Content, typename Work>
+  void advance(Page& page, Tracker::Stage stage, Work work) {
+    if (page.failure) return;
+    attempt(page, [&] {
+      tracker_.timed(stage, [&] { page.content = work(std::get<Content>(std::exchange(page.content, {}))); });
+    });
+  }
+
   template <typename Work>
   void attempt(Page& page, Work work) const {
     try {
-      work();
+      // Without this, a thread that waits for its page's strips would start another page on top of it.
+      tbb::this_task_arena::isolate(work);
     } catch (const FileError& error) {
       page.failure = std::current_exception();
       page.error = error.what();
@@ -109,35 +156,61 @@ class Pipeline {
 
   const std::vector<Document>& documents_;
   const PageWork& work_;
+  const Context& context_;
   Tracker tracker_;
   std::vector<PageWriter> writers_;
   /// Counts one for each file that has not been opened yet.
   std::atomic<std::int64_t> expected_pages_ = 0;
-  Page next_;
+  PagePlace next_;
+  std::optional<ImageReader> reader_;
   std::optional<std::size_t> failed_document_;
+
+  std::size_t started_ = 0;
+  std::atomic<std::size_t> decoded_ = 0;
+  std::atomic<std::size_t> written_ = 0;
+  std::atomic<std::size_t> held_bytes_ = 0;
+  std::atomic<bool> runs_ahead_ = true;
 };
 
 }  // namespace
 
+// A page that waits for a stage holds no thread, so the cores go on decoding. Later stages come first.
 JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
                         const JobControl& control) {
-  Pipeline pipeline(documents, work, control);
-  const auto next = [&](tbb::flow_control& flow) {
-    if (pipeline.has_next()) return pipeline.next();
-    flow.stop();
-    return Page{};
+  namespace flow = tbb::flow;
+  using Stage = flow::function_node<PagePtr, PagePtr>;
+  PageStages stages(documents, work, context, control);
+  const auto calling = [&](void (PageStages::*stage)(Page&)) {
+    return [&stages, stage](const PagePtr& page) {
+      (stages.*stage)(*page);
+      return page;
+    };
   };
-  const auto prepare = [&](Page page) {
-    // Without this, a thread that waits for its page's strips would start another page on top of it.
-    tbb::this_task_arena::isolate([&] { pipeline.prepare(page, context); });
-    return page;
-  };
-  tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-                         tbb::make_filter<void, Page>(tbb::filter_mode::serial_in_order, next) &
-                             tbb::make_filter<Page, Page>(tbb::filter_mode::parallel, prepare) &
-                             tbb::make_filter<Page, void>(tbb::filter_mode::serial_in_order,
-                                                          [&](const Page& page) { pipeline.write(page); }));
-  return pipeline.report();
+  const std::size_t cores = tbb::this_task_arena::max_concurrency();
+  flow::graph graph;
+  Stage decode(graph, cores, calling(&PageStages::decode));
+  Stage await_driver(graph, flow::serial, calling(&PageStages::await_driver), 2);
+  Stage process(graph, pages_on_device, calling(&PageStages::process), 2);
+  Stage compress(graph, cores, calling(&PageStages::compress), 1);
+  flow::sequencer_node<PagePtr> in_order(graph, [](const PagePtr& page) { return page->turn; });
+  Stage write(graph, flow::serial, calling(&PageStages::write), 3);
+  Stage admit(
+      graph, flow::serial,
+      [&](const PagePtr&) {
+        while (const PagePtr page = stages.next(cores)) decode.try_put(page);
+        return PagePtr();
+      },
+      3);
+  flow::make_edge(decode, await_driver);
+  flow::make_edge(await_driver, process);
+  flow::make_edge(process, compress);
+  flow::make_edge(compress, in_order);
+  flow::make_edge(in_order, write);
+  flow::make_edge(decode, admit);
+  flow::make_edge(write, admit);
+  admit.try_put(nullptr);
+  graph.wait_for_all();
+  return stages.report();
 }
 
 }  // namespace jobs

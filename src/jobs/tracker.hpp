@@ -11,7 +11,7 @@ namespace pixkiln::jobs {
 /// A running job's progress, cancellation and time per stage. Thread-safe.
 class Tracker {
  public:
-  enum Stage { decode, device, encode };
+  enum Stage { driver, decode, device, encode };
 
   explicit Tracker(const JobControl& control) : control_(control) {}
 
@@ -26,6 +26,11 @@ class Tracker {
       check_cancelled();
       throw;
     }
+  }
+
+  /// Call it before the first use of the device, so that the driver's start does not count as work.
+  void await_driver(const Context& context) {
+    timed(driver, [&] { std::ignore = context.choice(); });
   }
 
   void count_item(std::int64_t total) {
@@ -65,7 +70,7 @@ class Tracker {
 
   const JobControl& control_;
   std::mutex mutex_;
-  JobReport report_{.stages = {{"decode"}, {"device"}, {"encode"}}};
+  JobReport report_{.stages = {{"waiting for the driver"}, {"decode"}, {"device"}, {"encode"}}};
 };
 
 }  // namespace pixkiln::jobs

@@ -1,5 +1,6 @@
 #include "runtime/transfers.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "base/layout.hpp"
@@ -23,18 +24,48 @@ void wait_for(const cl::Event& event) {
   if (event() != nullptr) check(event.wait(), "clWaitForEvents");
 }
 
+// Pinning memory takes a millisecond or more, and stalls the driver's other calls. So short-lived transfers ask
+// for few sizes, and get each other's buffers.
+constexpr std::size_t small_transfer = std::size_t{64} << 10;
+constexpr std::size_t staging_bytes = std::size_t{2} << 20;
+
+BufferPtr take_pinned(DeviceState& state, std::size_t bytes) {
+  return state.pool->take(bytes <= small_transfer ? small_transfer : std::max(bytes, staging_bytes), BufferUse::pinned);
+}
+
+// One half of a pinned buffer is filled while the other travels. The driver would do the same for ordinary memory,
+// but under its lock, for one thread at a time.
+void write_in_pieces(DeviceState& state, const Buffer& target, std::span<const std::byte> bytes) {
+  constexpr std::size_t piece = staging_bytes / 2;
+  const BufferPtr pinned = take_pinned(state, staging_bytes);
+  std::array<cl::Event, 2> sent;
+  for (std::size_t at = 0; at < bytes.size(); at += piece) {
+    const std::size_t half = at / piece % 2;
+    const std::size_t size = std::min(piece, bytes.size() - at);
+    wait_for(sent.at(half));
+    std::memcpy(pinned->host + half * piece, &bytes[at], size);
+    check(state.queues.upload.enqueueWriteBuffer(target.memory, CL_FALSE, at, size, pinned->host + half * piece, nullptr, &sent.at(half)), "clEnqueueWriteBuffer");
+    check(state.queues.upload.flush(), "clFlush");
+  }
+  for (const cl::Event& event : sent) wait_for(event);
+}
+
 }  // namespace
 
 BufferPtr copy_to_device(Device& device, std::span<const std::byte> bytes) {
   DeviceState& state = device.state();
   BufferPtr buffer = state.pool->take(bytes.size(), BufferUse::upload);
+  if (!state.shares_memory) state.bytes_uploaded += bytes.size();
+  if (!state.shares_memory && bytes.size() > staging_bytes) {
+    write_in_pieces(state, *buffer, bytes);
+    return buffer;
+  }
   cl::Event done;
   check(state.queues.upload.enqueueWriteBuffer(buffer->memory, CL_TRUE, 0, bytes.size(), bytes.data(),
                                                nullptr, &done),
         "clEnqueueWriteBuffer");
   // A blocking write only promises that the host's bytes were taken, not that they have arrived.
   wait_for(done);
-  if (!state.shares_memory) state.bytes_uploaded += bytes.size();
   return buffer;
 }
 
@@ -119,10 +150,12 @@ struct Receiver::State {
   BufferPtr pinned{};
   std::byte* host = nullptr;
   cl::Event done{};
+  // Spares the driver a call, and its lock, for each look at the bytes.
+  std::atomic<bool> arrived = false;
 
   ~State() {
     if (done() == nullptr) return;
-    done.wait();
+    if (!arrived) done.wait();
     if (pinned || host == nullptr) return;
     const std::scoped_lock lock(device->state().mapping_mutex);
     device->state().queues.compute.enqueueUnmapMemObject(source->memory, host);
@@ -138,10 +171,10 @@ Receiver::Receiver(DevicePtr device, BufferPtr buffer, std::size_t offset, std::
     own.host = map(shared.queues.compute, *own.source, CL_MAP_READ, offset, bytes, own.done);
     return;
   }
-  own.pinned = shared.pool->take(bytes, BufferUse::pinned);
+  own.pinned = take_pinned(shared, bytes);
   own.host = own.pinned->host;
   // For a few bytes, passing an event between queues takes longer than the copy would hold up kernels.
-  const bool small = bytes <= 65536;
+  const bool small = bytes <= small_transfer;
   std::vector<cl::Event> computed;
   if (!small) {
     check(shared.queues.compute.enqueueMarkerWithWaitList(nullptr, &computed.emplace_back()),
@@ -158,7 +191,8 @@ Receiver::Receiver(DevicePtr device, BufferPtr buffer, std::size_t offset, std::
 Receiver::~Receiver() = default;
 
 const std::byte* Receiver::host() const {
-  wait_for(state_->done);
+  if (!state_->arrived) wait_for(state_->done);
+  state_->arrived = true;
   return state_->host;
 }
 

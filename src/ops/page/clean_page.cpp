@@ -91,13 +91,14 @@ FlatPage measure_flat(const Paper& paper, int smoothing, double expected_stroke)
 FlatPage flat_page(const Image& grey, bool was_bits) {
   const auto& resolution = grey.metadata().resolution;
   double stroke = std::max(resolution.value_or(Resolution{300}).x / strokes_per_inch, 4.0);
-  const bool inverted = has_light_ink(grey, mark_size(stroke));
+  const Cells cells(grey, mark_size(stroke));
+  const bool inverted = has_light_ink(cells);
   if (was_bits) return measured(std::nullopt, inverted ? ~grey : grey, {}, stroke);
-  FlatPage page = measure_flat(Paper(grey, mark_size(stroke), inverted), 2, stroke);
+  FlatPage page = measure_flat(Paper(inverted ? Cells(grey, mark_size(stroke), true) : cells), 2, stroke);
   // Strokes that are too wide for the window come out hollow, and so seem narrower than they are.
   for (int tries = 0; tries < 3 && page.stroke > 1.3 * stroke; ++tries) {
     stroke = page.stroke;
-    page = measure_flat(Paper(grey, mark_size(stroke), inverted), 2, stroke);
+    page = measure_flat(Paper({grey, mark_size(stroke), inverted}), 2, stroke);
   }
   // Smoothing only harms a page without noise, and thin strokes bear less of it.
   const int smoothing = page.levels.grain == 1 ? 0 : page.stroke < 3.2 ? 1 : 2;

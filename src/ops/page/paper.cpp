@@ -95,30 +95,32 @@ void launch_on_bands(runtime::Device& device, std::string_view kernel, const std
                 graph::span_grid(device, spans, {shape.width, cells_of(shape, shift).height}), arguments);
 }
 
+Cells::Cells(Image its_page, int size, bool is_inverted)
+    : page(std::move(its_page)),
+      inverted(is_inverted),
+      shift(cell_shift(1.0 * size / cells_per_mark)),
+      mark(size >> shift),
+      means(reduce_cells(page, shift, CellValue::mean, inverted)),
+      counts(histogram(means)) {}
+
 // Spreading the ink changes a page more than spreading its ground does.
-bool has_light_ink(const Image& page, int size) {
-  const int shift = cell_shift(1.0 * size / cells_per_mark);
-  const Image cells = reduce_cells(page, shift, CellValue::mean);
-  const Brick brick = square_of(size >> shift);
-  const Download plain(histogram(cells));
-  const Download brightened(histogram(dilate(cells, brick)));
-  const Download darkened(histogram(erode(cells, brick)));
-  const Counts counts(plain);
+bool has_light_ink(const Cells& cells) {
+  const Download brightened(histogram(dilate(cells.means, square_of(cells.mark))));
+  const Download darkened(histogram(erode(cells.means, square_of(cells.mark))));
+  const Counts counts(cells.counts);
   const double by_light = Counts(brightened).mean() - counts.mean();
   const double by_dark = counts.mean() - Counts(darkened).mean();
   return counts.quantile(0.5) < 128 ? by_light >= 1.02 * by_dark : by_light > 1.5 * by_dark;
 }
 
-Paper::Paper(Image page, int size, bool inverted)
-    : page_(std::move(page)),
-      shift_(cell_shift(1.0 * size / cells_per_mark)),
-      inverted_(inverted),
-      cells_(reduce_cells(page_, shift_, CellValue::mean, inverted)),
-      near_(near_paper(cells_, size >> shift_)),
+Paper::Paper(const Cells& cells)
+    : page_(cells.page),
+      shift_(cells.shift),
+      inverted_(cells.inverted),
+      near_(near_paper(cells.means, cells.mark)),
       far_(far_paper(near_)),
-      means_(reduce_cells(cells_, coarse_shift, CellValue::mean)),
-      dimmest_(std::max(0.4F * static_cast<float>(Counts(Download(histogram(cells_))).quantile(0.9)), 1.0F)) {
-}
+      means_(reduce_cells(cells.means, coarse_shift, CellValue::mean)),
+      dimmest_(std::max(0.4F * static_cast<float>(Counts(cells.counts).quantile(0.9)), 1.0F)) {}
 
 Image Paper::divide(double white, int smoothing) const {
   const runtime::Arguments settings(graph::size_of(page_.shape()), shift_, inverted_ ? 1 : 0, smoothing,
@@ -157,7 +159,7 @@ Image flatten(const Image& image, const FlattenOptions& options) {
   flattening().check(options);
   std::vector<Image> channels = split(eight_bit(over_white(image)));
   for (Image& channel : channels)
-    channel = page::Paper(graph::with_slack(channel), options.size, false).divide(255 / options.white);
+    channel = page::Paper({graph::with_slack(channel), options.size}).divide(255 / options.white);
   return channels.size() == 1 ? channels[0] : merge(channels);
 }
 

@@ -35,13 +35,28 @@ Shape cells_of(const Shape& shape, int shift);
 void launch_on_bands(runtime::Device& device, std::string_view kernel, const std::string_view& text,
                      const Shape& shape, int shift, const runtime::Arguments& arguments);
 
-/// Whether the marks, up to `size` pixels wide, are brighter than their ground. Waits for the device.
-bool has_light_ink(const Image& page, int size);
+/// A page on a grid that is fine enough for marks up to `size` pixels wide: dark ones, or light if
+/// `inverted`.
+struct Cells {
+  Cells(Image its_page, int size, bool is_inverted = false);
+
+  Image page;
+  bool inverted;
+  int shift;
+  /// The marks' width in cells.
+  int mark;
+  Image means;
+  /// Of the means.
+  Download counts;
+};
+
+/// Whether the marks are brighter than their ground. Waits for the device.
+bool has_light_ink(const Cells& cells);
 
 class Paper {
  public:
-  /// Dark marks up to `size` pixels wide are not paper, nor light ones if `inverted`. Waits for the device.
-  Paper(Image page, int size, bool inverted);
+  /// The marks are not paper. Waits for the device.
+  explicit Paper(const Cells& cells);
 
   /// The page as dark ink on paper of the brightness `white`, which may pass 255. `smoothing` is 0, 1 or 2.
   [[nodiscard]] Image divide(double white, int smoothing = 0) const;
@@ -50,7 +65,6 @@ class Paper {
   Image page_;
   int shift_;
   bool inverted_;
-  Image cells_;
   Image near_;
   Image far_;
   Image means_;

@@ -34,12 +34,12 @@ class RowProfiles {
     launch(Stage::count, {rows_, counts_.shape.height}, counts_.buffer, counts_);
   }
 
-  /// Of `2 * reach + 1` angles, `step` degrees apart.
-  [[nodiscard]] std::vector<double> sharpness(double centre, double step, int reach) const {
-    std::vector<float> slopes;
-    for (int i = -reach; i <= reach; ++i)
-      slopes.push_back(static_cast<float>(-slope_at(centre + i * step) * cell_[0] / cell_[1]));
-    const Shape shape{rows_ + 2 * margin_, 2 * reach + 1, 1, Sample::f32};
+  [[nodiscard]] std::vector<double> sharpness(const std::vector<double>& angles) const {
+    std::vector<float> slopes(angles.size());
+    std::ranges::transform(angles, slopes.begin(), [&](double degrees) {
+      return static_cast<float>(-slope_at(degrees) * cell_[0] / cell_[1]);
+    });
+    const Shape shape{rows_ + 2 * margin_, static_cast<int>(angles.size()), 1, Sample::f32};
     const graph::Surface profiles = graph::allocate(*device_, shape);
     launch(Stage::project, shape, runtime::copy_to_device(*device_, std::as_bytes(std::span(slopes))),
            profiles);
@@ -73,6 +73,12 @@ class RowProfiles {
   graph::Surface counts_;
 };
 
+std::vector<double> angles_around(double centre, double step, int reach) {
+  std::vector<double> angles;
+  for (int i = -reach; i <= reach; ++i) angles.push_back(centre + i * step);
+  return angles;
+}
+
 // In steps from the middle, by a parabola through the best score and its neighbours.
 double peak_of(const std::vector<double>& scores) {
   const auto best = std::ranges::max_element(scores);
@@ -92,7 +98,8 @@ Skew skew_of_bits(const Image& bits) {
 
   std::vector<double> sweep =
       RowProfiles(page, {strip, coarse_rows})
-          .sharpness(0, sweep_step, static_cast<int>(std::lround(widest_degrees / sweep_step)));
+          .sharpness(
+              angles_around(0, sweep_step, static_cast<int>(std::lround(widest_degrees / sweep_step))));
   const double best = std::ranges::max(sweep);
   if (best == 0) return {};
   const double rough = peak_of(sweep) * sweep_step;
@@ -104,10 +111,10 @@ Skew skew_of_bits(const Image& bits) {
 
   constexpr double fine_step = 0.08;
   const RowProfiles fine(page, {strip, divide_up(coarse_rows, 4)});
-  const double degrees = rough + peak_of(fine.sharpness(rough, fine_step, 6)) * fine_step;
+  const double degrees = rough + peak_of(fine.sharpness(angles_around(rough, fine_step, 6))) * fine_step;
   // A few words hardly tell one small angle from another, and a page is more likely straight than not.
-  const bool as_good_level = fine.sharpness(0, 0, 0)[0] > 0.985 * fine.sharpness(degrees, 0, 0)[0];
-  return {as_good_level ? 0 : degrees, confidence};
+  const std::vector<double> level_and_tilted = fine.sharpness({0, degrees});
+  return {level_and_tilted[0] > 0.985 * level_and_tilted[1] ? 0 : degrees, confidence};
 }
 
 }  // namespace pixkiln::page
