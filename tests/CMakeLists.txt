@@ -24,14 +24,17 @@ target_compile_options(pixkiln_test_main PUBLIC -O0)
 if(PIXKILN_TESTS)
   find_package(rapidcheck REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-  list(FILTER sources EXCLUDE REGEX "/peers/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/(peers|faults)/[^/]*$")
   add_executable(pixkiln_tests ${sources})
   # GoogleTest's headers take longer to compile and lint than the tests do.
   set_target_properties(pixkiln_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
 
-  add_executable(run_checks drivers/run_checks.cpp)
-  target_link_libraries(run_checks PRIVATE pixkiln_checks fmt::fmt)
+  # These two come between the library and the driver, each in its own way.
+  add_executable(pixkiln_fault_tests faults/failing_calls_test.cpp faults/shim.cpp)
+  target_link_libraries(pixkiln_fault_tests PRIVATE pixkiln_test_main OpenCL::OpenCL)
+  add_executable(run_checks drivers/run_checks.cpp drivers/oclgrind_mends.cpp)
+  target_link_libraries(run_checks PRIVATE pixkiln_checks fmt::fmt OpenCL::OpenCL)
 endif()
 
 if(PIXKILN_PEER_TESTS)

@@ -36,6 +36,7 @@ struct ContextOptions {
   std::string device{};
   Schedule schedule = Schedule::automatic;
   /// Keep compiled kernels in `PIXKILN_CACHE_DIR`, else `$XDG_CACHE_HOME/pixkiln`, else `~/.cache/pixkiln`.
+  /// `PIXKILN_CACHE_MIB` limits their size.
   bool disk_cache = true;
   /// Told of each launch, on the thread that makes it. It must not use the context.
   std::function<void(const Launch&)> on_launch{};

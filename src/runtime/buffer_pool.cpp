@@ -29,6 +29,7 @@ BufferPool::BufferPool(Queues queues, bool shares_memory, std::size_t max_buffer
 BufferPool::~BufferPool() {
   keep_idle_at_most(0);
   // Work that is still queued must not outlive the process's drivers. No one is left to tell of a failure.
+  queues_.upload.finish();
   queues_.compute.finish();
   queues_.download.finish();
 }
@@ -36,17 +37,7 @@ BufferPool::~BufferPool() {
 BufferPtr BufferPool::take(std::size_t bytes, BufferUse use) {
   check_fits(bytes);
   std::unique_ptr<Buffer> buffer = reuse(bytes, use);
-  if (!buffer) {
-    try {
-      buffer = make(bytes, use);
-    } catch (const DeviceError&) {
-      // Drivers disagree on the code for a lack of memory, so any failure earns one more try.
-      const std::scoped_lock lock(mutex_);
-      keep_idle_at_most(0);
-      check(queues_.compute.finish(), "clFinish");
-      buffer = make(bytes, use);
-    }
-  }
+  if (!buffer) buffer = with_room([&] { return make(bytes, use); });
   if (guarded_ && use != BufferUse::pinned) poison(*buffer);
   const std::scoped_lock lock(mutex_);
   lent_bytes_ += buffer->capacity;
@@ -125,6 +116,11 @@ void BufferPool::give_back(std::unique_ptr<Buffer> buffer, std::size_t bytes) no
   if (!reusable) return;
   idle_bytes_ += buffer->capacity;
   idle_.push_front(std::move(buffer));
+}
+
+void BufferPool::release_idle() noexcept {
+  const std::scoped_lock lock(mutex_);
+  keep_idle_at_most(0);
 }
 
 void BufferPool::keep_idle_at_most(std::size_t bytes) noexcept {

@@ -35,6 +35,10 @@ struct Queues {
   cl::CommandQueue compute;
   cl::CommandQueue upload;
   cl::CommandQueue download;
+
+  void finish() const {
+    for (const auto* queue : {&upload, &compute, &download}) check(queue->finish(), "clFinish");
+  }
 };
 
 /// Lends buffers and takes them back when their last holder lets go: a new one costs as much as a dozen
@@ -50,6 +54,21 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   BufferPtr take(std::size_t bytes, BufferUse use);
   /// A buffer over memory from allocate_shareable(), which `owner` keeps alive.
   BufferPtr wrap(void* memory, std::size_t bytes, std::shared_ptr<void> owner) const;
+
+  /// If the step throws, empties the pool and tries it once more. Drivers disagree on which call reports a
+  /// lack of memory and with what code, so any failure counts. A step that fails must have queued nothing.
+  template <typename Step>
+  auto with_room(Step step) {
+    try {
+      return step();
+    } catch (const std::exception&) {
+      release_idle();
+      // Queued work holds on to buffers too.
+      queues_.finish();
+      return step();
+    }
+  }
+  void release_idle() noexcept;
 
   /// Throws DeviceError if no buffer can be that large.
   void check_fits(std::size_t bytes) const;

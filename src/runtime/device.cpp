@@ -20,14 +20,13 @@ cl::CommandQueue new_queue(const cl::Context& context, const cl::Device& device)
 Opened open(const ContextOptions& options) {
   const DeviceChoice choice = choose_device(list_platforms(), options.device);
   const cl::Device device = device_at(choice.device.index);
-  return {choice,
-          new_queue(create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr), device)};
+  const auto context = create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr);
+  return {choice, context, new_queue(context, device)};
 }
 
-Queues queues_beside(const cl::CommandQueue& compute) {
-  const cl::Context context = query<CL_QUEUE_CONTEXT>(compute);
-  const cl::Device device = query<CL_QUEUE_DEVICE>(compute);
-  return {context, compute, new_queue(context, device), new_queue(context, device)};
+Queues queues_of(const Opened& opened) {
+  const cl::Device device = query<CL_QUEUE_DEVICE>(opened.queue);
+  return {opened.context, opened.queue, new_queue(opened.context, device), new_queue(opened.context, device)};
 }
 
 bool has_nvidia_dot_product(const cl::Device& device) {
@@ -57,7 +56,7 @@ Rehearsal::~Rehearsal() {
 
 DeviceState::DeviceState(const Opened& opened, const ContextOptions& options, const TestSettings& settings)
     : shares_memory(opened.choice.device.shares_memory && !settings.separate_memory),
-      queues(queues_beside(opened.queue)),
+      queues(queues_of(opened)),
       kernels(queues.context, query<CL_QUEUE_DEVICE>(opened.queue),
               options.disk_cache ? DiskCache::standard() : std::nullopt),
       pool(std::make_shared<BufferPool>(queues, shares_memory, opened.choice.device.max_buffer_bytes,
@@ -103,20 +102,27 @@ BufferPtr Device::allocate(std::size_t bytes) {
 }
 
 void Device::zero(const BufferPtr& buffer, std::size_t bytes) {
-  check(state_->queues.compute.enqueueFillBuffer(buffer->memory, cl_uint{0}, 0, bytes),
-        "clEnqueueFillBuffer");
+  state_->pool->with_room([&] {
+    check(state_->queues.compute.enqueueFillBuffer(buffer->memory, cl_uint{0}, 0, bytes),
+          "clEnqueueFillBuffer");
+  });
 }
 
 void Device::launch(const Program& program, Grid grid, const Arguments& arguments) {
   const auto& report = rehearsal != nullptr ? *rehearsal : on_launch_;
   if (report) report({program.summary(), [&] { return program.source(); }});
-  if (rehearsal == nullptr) state_->kernels.launch(state_->queues.compute, program, grid, arguments);
+  if (rehearsal == nullptr)
+    state_->kernels.launch(state_->queues.compute, *state_->pool, program, grid, arguments);
 }
 
 void Device::finish() {
-  for (const auto* queue : {&state_->queues.upload, &state_->queues.compute, &state_->queues.download}) {
-    check(queue->finish(), "clFinish");
-  }
+  state_->queues.finish();
+}
+
+void Device::release_spares() {
+  const std::scoped_lock lock(memory_mutex_);
+  memory_.clear();
+  state_->pool->release_idle();
 }
 
 std::shared_ptr<const void> Device::remembered(const std::string& key,

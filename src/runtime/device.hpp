@@ -72,6 +72,8 @@ class Device {
   void zero(const BufferPtr& buffer, std::size_t bytes);
   void launch(const Program& program, Grid grid, const Arguments& arguments);
   void finish();
+  /// Gives the driver back the buffers that are kept only to save time.
+  void release_spares();
 
   /// The result of `make`, kept for later calls with this key: for tables that every frame needs.
   template <typename T, typename Make>

@@ -11,6 +11,8 @@ namespace pixkiln::runtime {
 /// A device with the queue for its kernels, ours or the caller's.
 struct Opened {
   DeviceChoice choice;
+  /// On Intel's CPU runtime a queue does not keep its context alive.
+  cl::Context context;
   cl::CommandQueue queue;
 };
 

@@ -12,9 +12,14 @@ namespace pixkiln::runtime {
 /// the hash of its key. A cache that is damaged or cannot be written only costs time.
 class DiskCache {
  public:
-  explicit DiskCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  static constexpr std::uint64_t usual_limit = std::uint64_t{256} << 20;
 
-  /// Where the environment says that it lives; nothing if it does not say.
+  /// Above `limit` bytes, the entries that were used least recently go.
+  explicit DiskCache(std::filesystem::path folder, std::uint64_t limit = usual_limit)
+      : folder_(std::move(folder)), limit_(limit) {}
+
+  /// Where the environment says that it lives; nothing if it does not say. Throws ArgumentError for a
+  /// limit that is no number.
   static std::optional<DiskCache> standard();
 
   [[nodiscard]] std::optional<std::vector<std::uint8_t>> load(std::string_view key) const;
@@ -22,8 +27,10 @@ class DiskCache {
 
  private:
   [[nodiscard]] std::filesystem::path entry(std::string_view key) const;
+  void trim() const;
 
   std::filesystem::path folder_;
+  std::uint64_t limit_;
 };
 
 }  // namespace pixkiln::runtime

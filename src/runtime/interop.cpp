@@ -15,7 +15,9 @@ Context adopt(cl_context context, cl_command_queue queue, const ContextOptions& 
     throw ArgumentError("adopt: the queue runs out of order; give one that runs in order");
   }
   const runtime::Opened opened{
-      {runtime::describe(runtime::query<CL_QUEUE_DEVICE>(theirs)), "adopted from the caller"}, theirs};
+      {runtime::describe(runtime::query<CL_QUEUE_DEVICE>(theirs)), "adopted from the caller"},
+      cl::Context(context, true),
+      theirs};
   return Context(std::make_shared<runtime::Device>(opened, options));
 }
 

@@ -48,7 +48,8 @@ std::string with_own_lines(const std::string& log, const std::string& source) {
   return std::string(trim(mended));
 }
 
-void enqueue(const cl::CommandQueue& queue, cl::Kernel& kernel, Grid grid, const Arguments& arguments) {
+void enqueue(const cl::CommandQueue& queue, BufferPool& pool, cl::Kernel& kernel, Grid grid,
+             const Arguments& arguments) {
   // A kernel would keep its last launch's values for those that are left out.
   if (const cl_uint wanted = query<CL_KERNEL_NUM_ARGS>(kernel); wanted != arguments.list().size()) {
     throw ArgumentError(
@@ -62,10 +63,12 @@ void enqueue(const cl::CommandQueue& queue, cl::Kernel& kernel, Grid grid, const
           "clSetKernelArg");
     ++index;
   }
-  check(queue.enqueueNDRangeKernel(kernel, cl::NullRange,
-                                   {grid.groups * grid.group_size, grid.groups_down * grid.group_height},
-                                   {grid.group_size, grid.group_height}),
-        "clEnqueueNDRangeKernel");
+  pool.with_room([&] {
+    check(queue.enqueueNDRangeKernel(kernel, cl::NullRange,
+                                     {grid.groups * grid.group_size, grid.groups_down * grid.group_height},
+                                     {grid.group_size, grid.group_height}),
+          "clEnqueueNDRangeKernel");
+  });
 }
 
 }  // namespace
@@ -83,21 +86,22 @@ KernelStore::Entry& KernelStore::entry(const Program& program) {
   return entries_[program.key()];
 }
 
-void KernelStore::launch(const cl::CommandQueue& queue, const Program& program, Grid grid,
+void KernelStore::launch(const cl::CommandQueue& queue, BufferPool& pool, const Program& program, Grid grid,
                          const Arguments& arguments) {
   Entry& known = entry(program);
   const std::scoped_lock lock(known.mutex);
   if (known.kernel() != nullptr) {
-    enqueue(queue, known.kernel, grid, arguments);
+    enqueue(queue, pool, known.kernel, grid, arguments);
     return;
   }
   const Stopwatch stopwatch;
   const std::string source = program.source();
   const std::string disk_key = driver_identity_ + build_options_ + '\n' + source;
-  const std::optional<cl::Program> loaded = load(disk_key);
-  const cl::Program built = loaded ? *loaded : compile(program.kernel(), source);
-  known.kernel = create<cl::Kernel>("clCreateKernel", built, program.kernel().c_str());
-  enqueue(queue, known.kernel, grid, arguments);
+  known.kernel = load(program.kernel(), disk_key);
+  const bool loaded = known.kernel() != nullptr;
+  const cl::Program built = loaded ? cl::Program() : compile(program.kernel(), source);
+  if (!loaded) known.kernel = create<cl::Kernel>("clCreateKernel", built, program.kernel().c_str());
+  enqueue(queue, pool, known.kernel, grid, arguments);
   if (!loaded && disk_) {
     // PoCL makes machine code at the first launch, and only then is it part of the binary.
     check(queue.finish(), "clFinish");
@@ -111,16 +115,17 @@ void KernelStore::launch(const cl::CommandQueue& queue, const Program& program, 
   totals_.program_seconds += stopwatch.seconds();
 }
 
-// A driver may refuse a binary at either call. That is a miss, and the entry is written anew.
-std::optional<cl::Program> KernelStore::load(const std::string& disk_key) const {
+// A driver may refuse a binary at any of these calls. That is a miss: the kernel is null, and the entry is
+// written anew.
+cl::Kernel KernelStore::load(const std::string& name, const std::string& disk_key) const {
   auto binary = disk_ ? disk_->load(disk_key) : std::nullopt;
-  if (!binary) return std::nullopt;
+  if (!binary) return {};
   cl_int status = CL_SUCCESS;
   std::vector<cl_int> binary_status;
   const cl::Program program(context_, {device_}, {std::move(*binary)}, &binary_status, &status);
-  if (status != CL_SUCCESS || binary_status.at(0) != CL_SUCCESS) return std::nullopt;
-  if (program.build(device_, build_options_.c_str()) != CL_SUCCESS) return std::nullopt;
-  return program;
+  if (status != CL_SUCCESS || binary_status.at(0) != CL_SUCCESS) return {};
+  if (program.build(device_, build_options_.c_str()) != CL_SUCCESS) return {};
+  return {program, name.c_str()};
 }
 
 cl::Program KernelStore::compile(const std::string& kernel, const std::string& source) const {

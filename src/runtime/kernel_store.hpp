@@ -11,12 +11,15 @@
 
 namespace pixkiln::runtime {
 
+class BufferPool;
+
 /// The kernels of one device, each built once. Thread-safe.
 class KernelStore {
  public:
   KernelStore(cl::Context context, cl::Device device, std::optional<DiskCache> disk);
 
-  void launch(const cl::CommandQueue& queue, const Program& program, Grid grid, const Arguments& arguments);
+  void launch(const cl::CommandQueue& queue, BufferPool& pool, const Program& program, Grid grid,
+              const Arguments& arguments);
   void add_to(Statistics& statistics) const;
 
  private:
@@ -27,7 +30,7 @@ class KernelStore {
   };
 
   Entry& entry(const Program& program);
-  [[nodiscard]] std::optional<cl::Program> load(const std::string& disk_key) const;
+  [[nodiscard]] cl::Kernel load(const std::string& name, const std::string& disk_key) const;
   [[nodiscard]] cl::Program compile(const std::string& kernel, const std::string& source) const;
 
   cl::Context context_;

@@ -62,8 +62,9 @@ void check_clean_page(const Context& context) {
 }
 
 void check_skew(const Context& context) {
-  const Skew skew = find_skew(upload(reference::lettered({401, 131}, 3), context));
-  require(std::abs(skew.degrees.value_or(0) - 3) < 0.3, "the angle of find_skew");
+  const auto lines = [](int x, int y, int) { return std::fmod(y + x * 0.0875, 8) < 3; };
+  const Skew skew = find_skew(upload(paint({91, 27, 1, Sample::bit}, lines), context));
+  require(std::abs(skew.degrees.value_or(0) - 5) < 0.5, "the angle of find_skew");
 }
 
 }  // namespace

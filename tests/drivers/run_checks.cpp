@@ -11,10 +11,11 @@
 namespace pixkiln {
 namespace {
 
+// Guarding fills each buffer with poison. So padding, which kernels may load, counts as initialised, and a
+// read of pixels that nothing wrote shows as a wrong result.
 Context watched_context(const ContextOptions& options) {
   return Context(std::make_shared<runtime::Device>(
-      options, runtime::TestSettings{.separate_memory = options.schedule == Schedule::gpu,
-                                     .guard_buffers = getenv("POISON") != nullptr}));
+      options, runtime::TestSettings{.separate_memory = true, .guard_buffers = true}));
 }
 
 void launch_faulty_kernel() {

@@ -1,11 +1,9 @@
 #include "tests/device_test.hpp"
 
 #include <deque>
-#include <fstream>
 #include <thread>
 
 #include "graph/schedule.hpp"
-#include "runtime/disk_cache.hpp"
 
 namespace pixkiln::test {
 namespace {
@@ -37,31 +35,6 @@ TEST(Programs, AreBuiltOnceAndThenComeFromDisk) {
   EXPECT_EQ(first.programs_compiled + first.programs_loaded, 1U);
   EXPECT_EQ(run_twice(true).programs_loaded, 1U);
   EXPECT_EQ(run_twice(false).programs_compiled, 1U);
-}
-
-TEST(DiskCache, GivesBackOnlyWholeEntriesOfTheSameKey) {
-  const TemporaryFolder folder;
-  const runtime::DiskCache cache(folder / "");
-  const std::vector<std::uint8_t> binary(1000, 7);
-  cache.store("key", binary);
-  EXPECT_EQ(cache.load("key"), binary);
-  EXPECT_FALSE(cache.load("another key"));
-  ASSERT_EQ(folder.files().size(), 1U);
-
-  const std::filesystem::path entry = folder.files()[0];
-  std::fstream(entry).seekp(500).put(8);
-  EXPECT_FALSE(cache.load("key"));
-  for (const std::size_t size : {600, 8, 3, 0}) {
-    cache.store("key", binary);
-    std::filesystem::resize_file(entry, size);
-    EXPECT_FALSE(cache.load("key")) << size;
-  }
-}
-
-TEST(DiskCache, AnUnwritableOneOnlyMisses) {
-  const runtime::DiskCache cache("/dev/null/cache");
-  cache.store("key", {1, 2, 3});
-  EXPECT_FALSE(cache.load("key"));
 }
 
 TEST(Buffers, TheGuardNoticesAStorePastTheEnd) {

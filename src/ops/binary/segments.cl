@@ -11,11 +11,21 @@ INLINE size_t slot(Forest forest, int id) {
   return (size_t)(id & 15) * forest.words + (id >> 4);
 }
 
+// Work-items read and replace parents while others do. A volatile word is atomic on CPUs and on NVIDIA's
+// GPUs, and much faster there than the only way that OpenCL C 1.2 has to say so.
+#if defined(CLANG_ON_CPU) || defined(__NV_CL_C_VERSION)
+#define PARENT_OF(forest, id) forest.parents[slot(forest, id)]
+#define SET_PARENT(forest, id, parent) (PARENT_OF(forest, id) = parent)
+#else
+#define PARENT_OF(forest, id) atomic_or(forest.parents + slot(forest, id), 0)
+#define SET_PARENT(forest, id, parent) atomic_xchg(forest.parents + slot(forest, id), parent)
+#endif
+
 // Halves the path on its way. Whichever work-item's store lands, it names an ancestor.
 static int root_of(Forest forest, int id) {
-  for (int parent = forest.parents[slot(forest, id)]; parent != id;) {
-    const int grandparent = forest.parents[slot(forest, parent)];
-    if (grandparent != parent) forest.parents[slot(forest, id)] = grandparent;
+  for (int parent = PARENT_OF(forest, id); parent != id;) {
+    const int grandparent = PARENT_OF(forest, parent);
+    if (grandparent != parent) SET_PARENT(forest, id, grandparent);
     id = parent;
     parent = grandparent;
   }

@@ -1,0 +1,10 @@
+// For programs that define OpenCL's functions themselves, and so come between the library and the driver.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+/// The function of that name that the program would otherwise have called.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define NEXT(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))

@@ -1,0 +1,189 @@
+#include "tests/faults/shim.hpp"
+
+#include <mutex>
+#include <tuple>
+
+#include "tests/drivers/next_call.hpp"
+
+namespace pixkiln::test {
+namespace {
+
+struct Held {
+  std::string_view maker;
+  int references = 0;
+  std::size_t bytes = 0;
+};
+
+struct Ledger {
+  std::mutex mutex;
+  Faults faults;
+  std::int64_t calls = 0;
+  std::string_view failed;
+  std::map<const void*, Held> held;
+  std::size_t bytes = 0;
+};
+
+Ledger& ledger() {
+  // Leaked, since a driver's threads may outlive static objects.
+  static auto* const only = new Ledger;
+  return *only;
+}
+
+cl_int injected_status(std::string_view function, std::size_t new_bytes) {
+  Ledger& book = ledger();
+  const std::scoped_lock lock(book.mutex);
+  const Faults& faults = book.faults;
+  ++book.calls;
+  const bool its_turn =
+      book.calls == faults.failing_call || (faults.lasting && book.calls > faults.failing_call);
+  const bool allocates =
+      faults.lazy ? function == "clEnqueueNDRangeKernel" || function == "clEnqueueFillBuffer" : new_bytes > 0;
+  const bool full = allocates && faults.memory_bytes > 0 && book.bytes + new_bytes > faults.memory_bytes;
+  if (!its_turn && !full) return CL_SUCCESS;
+  if (book.failed.empty()) book.failed = function;
+  return full ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
+}
+
+void note_made(const void* handle, std::string_view maker, std::size_t bytes = 0) {
+  const std::scoped_lock lock(ledger().mutex);
+  ledger().held[handle] = {maker, 1, bytes};
+  ledger().bytes += bytes;
+}
+
+void note_reference(const void* handle, int change) {
+  const std::scoped_lock lock(ledger().mutex);
+  Held& held = ledger().held.try_emplace(handle, Held{"a handle that was already released"}).first->second;
+  held.references += change;
+  if (held.references != 0) return;
+  ledger().bytes -= held.bytes;
+  ledger().held.erase(handle);
+}
+
+// Every function returns its status, or else takes a place for it last.
+template <typename Result, typename... Values>
+Result pass_or_fail(std::string_view name, Result (*function)(Values...), Values... values) {
+  const std::tuple all(values...);
+  std::size_t bytes = 0;
+  if constexpr (std::is_same_v<Result, cl_mem>) bytes = std::get<2>(all);
+  if (const cl_int status = injected_status(name, bytes); status != CL_SUCCESS) {
+    if constexpr (std::is_pointer_v<Result>) {
+      if (cl_int* place = std::get<sizeof...(Values) - 1>(all)) *place = status;
+      return nullptr;
+    } else {
+      return status;
+    }
+  }
+  const Result result = function(values...);
+  if constexpr (std::is_pointer_v<Result> && !std::is_same_v<Result, void*>) {
+    if (result != nullptr) note_made(result, name, bytes);
+  }
+  if constexpr ((std::is_same_v<Values, cl_event*> || ...)) {
+    const cl_event* event = std::get<cl_event*>(all);
+    if (event != nullptr && *event != nullptr) note_made(*event, name);
+  }
+  return result;
+}
+
+template <typename Result, typename... Values>
+std::tuple<Values...> parameters_of(Result (*)(Values...));
+template <typename Result, typename... Values>
+Result result_of(Result (*)(Values...));
+
+}  // namespace
+
+Injection::Injection(const Faults& faults) {
+  const std::scoped_lock lock(ledger().mutex);
+  ledger().faults = faults;
+  ledger().calls = 0;
+  ledger().failed = {};
+}
+
+Injection::~Injection() {
+  const std::scoped_lock lock(ledger().mutex);
+  ledger().faults = {};
+}
+
+std::string Injection::failed() {
+  const std::scoped_lock lock(ledger().mutex);
+  return std::string(ledger().failed);
+}
+
+std::map<std::string, int> held_references() {
+  const std::scoped_lock lock(ledger().mutex);
+  std::map<std::string, int> counts;
+  for (const auto& [handle, held] : ledger().held) counts[std::string(held.maker)] += held.references;
+  return counts;
+}
+
+std::size_t bytes_in_buffers() {
+  const std::scoped_lock lock(ledger().mutex);
+  return ledger().bytes;
+}
+
+}  // namespace pixkiln::test
+
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
+#define UP_TO_1(each, f) each(f, 0)
+#define UP_TO_2(each, f) UP_TO_1(each, f), each(f, 1)
+#define UP_TO_3(each, f) UP_TO_2(each, f), each(f, 2)
+#define UP_TO_4(each, f) UP_TO_3(each, f), each(f, 3)
+#define UP_TO_5(each, f) UP_TO_4(each, f), each(f, 4)
+#define UP_TO_6(each, f) UP_TO_5(each, f), each(f, 5)
+#define UP_TO_7(each, f) UP_TO_6(each, f), each(f, 6)
+#define UP_TO_9(each, f) UP_TO_7(each, f), each(f, 7), each(f, 8)
+#define UP_TO_10(each, f) UP_TO_9(each, f), each(f, 9)
+#define PARAMETER(f, i) std::tuple_element_t<i, decltype(pixkiln::test::parameters_of(f))> value##i
+#define VALUE(f, i) value##i
+
+#define FALLIBLE(f, count)                                                 \
+  decltype(pixkiln::test::result_of(f)) f(UP_TO_##count(PARAMETER, f)) {   \
+    static const auto next = NEXT(f);                                      \
+    return pixkiln::test::pass_or_fail(#f, next, UP_TO_##count(VALUE, f)); \
+  }
+
+#define COUNTING(f, change)                        \
+  cl_int f(PARAMETER(f, 0)) {                      \
+    static const auto next = NEXT(f);              \
+    pixkiln::test::note_reference(value0, change); \
+    return next(value0);                           \
+  }
+#define COUNTED(Object) COUNTING(clRetain##Object, 1) COUNTING(clRelease##Object, -1)
+
+COUNTED(CommandQueue)
+COUNTED(Context)
+COUNTED(Event)
+COUNTED(Kernel)
+COUNTED(MemObject)
+COUNTED(Program)
+
+FALLIBLE(clBuildProgram, 6)
+FALLIBLE(clCreateBuffer, 5)
+FALLIBLE(clCreateCommandQueue, 4)
+FALLIBLE(clCreateContext, 6)
+FALLIBLE(clCreateKernel, 3)
+FALLIBLE(clCreateProgramWithBinary, 7)
+FALLIBLE(clCreateProgramWithSource, 5)
+FALLIBLE(clEnqueueBarrierWithWaitList, 4)
+FALLIBLE(clEnqueueFillBuffer, 9)
+FALLIBLE(clEnqueueMapBuffer, 10)
+FALLIBLE(clEnqueueMarkerWithWaitList, 4)
+FALLIBLE(clEnqueueNDRangeKernel, 9)
+FALLIBLE(clEnqueueReadBuffer, 9)
+FALLIBLE(clEnqueueUnmapMemObject, 6)
+FALLIBLE(clEnqueueWriteBuffer, 9)
+FALLIBLE(clFinish, 1)
+FALLIBLE(clFlush, 1)
+FALLIBLE(clGetCommandQueueInfo, 5)
+FALLIBLE(clGetDeviceIDs, 5)
+FALLIBLE(clGetDeviceInfo, 5)
+FALLIBLE(clGetEventInfo, 5)
+FALLIBLE(clGetKernelInfo, 5)
+FALLIBLE(clGetMemObjectInfo, 5)
+FALLIBLE(clGetPlatformIDs, 3)
+FALLIBLE(clGetPlatformInfo, 5)
+FALLIBLE(clGetProgramBuildInfo, 6)
+FALLIBLE(clGetProgramInfo, 5)
+FALLIBLE(clSetKernelArg, 4)
+FALLIBLE(clSetMemObjectDestructorCallback, 3)
+FALLIBLE(clWaitForEvents, 2)
+// NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
