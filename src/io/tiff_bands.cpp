@@ -7,6 +7,7 @@
 
 #include "base/layout.hpp"
 #include "io/formats.hpp"
+#include "io/tiff_lzw.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -102,8 +103,9 @@ BandReader::BandReader(TiffHandle& tiff, const Shape& shape)
       planes_(tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE
                   ? tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL).value_or(1)
                   : 1),
-      band_(new std::uint8_t[row_bytes_ * rows_ * planes_.size()]),
-      tile_(TIFFIsTiled(tiff.get()) != 0 ? new std::uint8_t[TIFFTileSize64(tiff.get())] : nullptr) {}
+      band_(new std::uint8_t[row_bytes_ * rows_ * planes_.size() + lzw_slack]),
+      tile_(TIFFIsTiled(tiff.get()) != 0 ? new std::uint8_t[TIFFTileSize64(tiff.get()) + lzw_slack]
+                                         : nullptr) {}
 
 void BandReader::read(int top, int rows) {
   for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
@@ -138,6 +140,7 @@ void BandReader::read_tiles(int top, int rows, std::uint16_t plane, std::uint8_t
 // The fax and JPEG decoders report success for data that has too few rows. A mark in the last row shows
 // that, if two different ones stay: one might be what the row holds.
 void BandReader::decode(std::uint32_t piece, std::uint8_t* to, std::size_t row_bytes, int rows) {
+  if (read_lzw_strip(tiff_, piece, {to, row_bytes * rows})) return;
   const bool reversed = tiff_.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
   // Some writers fill up the last strip, or the only one.
   const std::size_t most_bytes = (tile_ ? TIFFTileSize64(tiff_.get()) : row_bytes * rows_) * 2 + (1 << 20);
