@@ -11,19 +11,44 @@ INLINE VEC(SAMPLE) load_or(INPUT(image), int2 size, int x, int y, VEC(SAMPLE) ou
   return JOIN(vload, LANES)(0, lanes);
 }
 
+#define EXTREME(a, b) (greatest ? MAX(a, b) : MIN(a, b))
+
+// SPANS_AT_ONCE spans whose taps all lie in the image. `pitch` is `direction` in bytes.
+INLINE void slide_inside(global const uchar* from, long pitch, int reach, int step, bool greatest,
+                         global uchar* to) {
+  VEC(SAMPLE) best[SPANS_AT_ONCE];
+#define EACH_SPAN UNROLL for (int i = 0; i < SPANS_AT_ONCE; ++i)
+#define SPAN_AT(tap) LOAD_NEAR(SAMPLE, from + (tap)*pitch + i * sizeof(VEC(SAMPLE)))
+  EACH_SPAN best[i] = EXTREME(SPAN_AT(reach), SPLAT(SAMPLE, greatest ? LOWEST : HIGHEST));
+  for (int tap = 0; tap < reach; tap += step) EACH_SPAN best[i] = EXTREME(SPAN_AT(tap), best[i]);
+  EACH_SPAN STORE_ALIGNED(SAMPLE, to + i * sizeof(VEC(SAMPLE)), best[i]);
+}
+
 KERNEL brick_grey(INPUT(image), int2 size, int2 origin, int2 direction, int reach, int step, int greatest,
                   float beyond, int2 target_size, OUTPUT(target)) {
   const VEC(SAMPLE) outside = SPLAT(SAMPLE, beyond);
-  FOR_EACH_SPAN (x, y, target_size) {
-    VEC(SAMPLE) high = SPLAT(SAMPLE, LOWEST);
-    VEC(SAMPLE) low = SPLAT(SAMPLE, HIGHEST);
-    for (int tap = 0; tap < reach + step; tap += step) {
-      const int along = MIN(tap, reach);
-      const VEC(SAMPLE) samples = load_or(PASS(image), size, origin.x + x + along * direction.x,
-                                          origin.y + y + along * direction.y, outside);
-      high = MAX(samples, high);
-      low = MIN(samples, low);
+  const long pitch = direction.x * sizeof(SAMPLE) + direction.y * image_at.s1;
+  const int2 work = (int2)((target_size.x + SPANS_AT_ONCE - 1) / SPANS_AT_ONCE, target_size.y);
+  FOR_EACH_SPAN (part, y, work) {
+    const int left = part * SPANS_AT_ONCE;
+    const int right = left + SPANS_AT_ONCE * LANES;
+    const int2 first = origin + (int2)(left, y);
+    const int2 last = origin + (int2)(right - 1, y) + reach * direction;
+    if (first.x >= 0 && first.y >= 0 && last.x < size.x && last.y < size.y && right - LANES < target_size.x) {
+      global const uchar* from = ROW(image, first.y) + first.x * sizeof(SAMPLE);
+      global uchar* to = ROW(target, y) + left * sizeof(SAMPLE);
+      greatest ? slide_inside(from, pitch, reach, step, true, to)
+               : slide_inside(from, pitch, reach, step, false, to);
+      continue;
     }
-    STORE_ALIGNED(SAMPLE, ROW(target, y) + x * sizeof(SAMPLE), greatest ? high : low);
+    for (int x = left; x < MIN(right, target_size.x); x += LANES) {
+      VEC(SAMPLE) best = SPLAT(SAMPLE, greatest ? LOWEST : HIGHEST);
+      for (int tap = 0; tap < reach + step; tap += step) {
+        const int2 at = origin + (int2)(x, y) + MIN(tap, reach) * direction;
+        const VEC(SAMPLE) samples = load_or(PASS(image), size, at.x, at.y, outside);
+        best = EXTREME(samples, best);
+      }
+      STORE_ALIGNED(SAMPLE, ROW(target, y) + x * sizeof(SAMPLE), best);
+    }
   }
 }

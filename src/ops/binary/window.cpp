@@ -26,8 +26,8 @@ struct WindowPass {
 
 // Each pass combines the windows of the one before, so a window of n takes about log(n) taps. What lies
 // between passes is larger than the result by what the later ones reach.
-void plan_axis(std::vector<WindowPass>& passes, const Window& window, int axis, Int2 result_size) {
-  constexpr double most_taps = 8;
+void plan_axis(std::vector<WindowPass>& passes, const Window& window, int axis, Int2 result_size,
+               double most_taps) {
   const int length = window.size.at(axis);
   const double count = std::max(1.0, std::ceil(std::log(length) / std::log(most_taps) - 1e-9));
   const auto taps = static_cast<int>(std::ceil(std::pow(length, 1 / count) - 1e-9));
@@ -52,15 +52,17 @@ std::vector<WindowPass> plan_window(const Shape& shape, const Window& window, In
   const Int2 between{result_size[0], shape.height};
   const bool flat = window.size[1] == 1;
   if (shape.type != Sample::bit) {
-    if (window.size[0] > 1 || flat) plan_axis(passes, window, 0, between);
-    if (!flat) plan_axis(passes, window, 1, result_size);
+    // Where there are few pixels, a launch costs more than many taps.
+    const double most_taps = std::int64_t{result_size[0]} * result_size[1] <= 256 * 256 ? 64 : 16;
+    if (window.size[0] > 1 || flat) plan_axis(passes, window, 0, between, most_taps);
+    if (!flat) plan_axis(passes, window, 1, result_size, most_taps);
     return passes;
   }
   // Bits take any width at once, and a narrow one along with the first rows.
   const WindowPass across{{window.origin[0], 0}, {window.size[0] - 1, 0}, 1, 1, between};
   if (is_wide(across)) passes.push_back(across);
   if (is_wide(across) && flat) return passes;
-  plan_axis(passes, window, 1, result_size);
+  plan_axis(passes, window, 1, result_size, 8);
   passes[0].origin[0] = across.origin[0];
   passes[0].reach[0] = across.reach[0];
   return passes;
@@ -91,7 +93,8 @@ void launch_grey(runtime::Device& device, const Surface& image, const Window& wi
   const graph::Spans spans = graph::spans_for(device, type == Sample::u8 ? 8 : 4);
   const int whole_top = type == Sample::u8 ? 255 : 65535;
   runtime::Program program = graph::start_program(device, "brick_grey", spans);
-  program.define("SAMPLE", graph::cl_type(type));
+  program.define("SAMPLE", graph::cl_type(type))
+      .define("SPANS_AT_ONCE", spans.on_cpu() && type == Sample::u8 ? 4 : 1);
   float neutral = window.greatest ? 0 : static_cast<float>(whole_top);
   if (is_float(type)) {
     program.define("LOWEST", "-INFINITY").define("HIGHEST", "INFINITY");
