@@ -163,17 +163,21 @@ std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metad
   return encoder;
 }
 
-TiffWriter::TiffWriter(OutputFile& file) : file_(file) {}
+TiffWriter::TiffWriter(OutputFile& file, std::size_t pages) : file_(file), pages_(pages) {}
 
 TiffWriter::~TiffWriter() = default;
 
 void TiffWriter::add(const TiffPage& page) {
   writing_tiff(file_, [&] {
-    if (!tiff_) {
-      std::size_t size = 0;
-      for (const auto& strip : page.strips) size += strip.size();
-      tiff_ = std::make_unique<TiffHandle>(file_.stream(), size > classic_tiff_limit ? "w8" : "w");
-    }
+    std::size_t size = 0;
+    for (const auto& strip : page.strips) size += strip.size();
+    // The pages to come are given twice the room.
+    if (!tiff_)
+      tiff_ = std::make_unique<TiffHandle>(file_.stream(),
+                                           size * (2 * pages_ - 1) > classic_tiff_limit ? "w8" : "w");
+    written_ += size;
+    if (written_ > classic_tiff_limit && TIFFIsBigTIFF(tiff_->get()) == 0)
+      throw BadFile("the pages pass the 4 GiB of a TIFF; write a .pdf, or to a folder");
     describe_pixels(*tiff_, page, page.shape.height);
     describe_metadata(*tiff_, page);
     write_strips(*tiff_, page, 0);

@@ -24,7 +24,8 @@ TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, C
 
 class TiffWriter {
  public:
-  explicit TiffWriter(OutputFile& file);
+  /// It is a BigTIFF if `pages` like the first might not fit 4 GiB.
+  TiffWriter(OutputFile& file, std::size_t pages);
   TiffWriter(const TiffWriter&) = delete;
   TiffWriter& operator=(const TiffWriter&) = delete;
   ~TiffWriter();
@@ -34,6 +35,8 @@ class TiffWriter {
 
  private:
   OutputFile& file_;
+  std::size_t pages_;
+  std::size_t written_ = 0;
   std::unique_ptr<TiffHandle> tiff_;
 };
 

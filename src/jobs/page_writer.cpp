@@ -84,10 +84,10 @@ ReadyPage PageWriter::compress(DownloadedPage page) const {
   });
 }
 
-void PageWriter::open() {
+void PageWriter::open(std::size_t expected_pages) {
   if (file_) return;
   file_ = std::make_unique<OutputFile>(path_);
-  tiff_ = std::make_unique<io::TiffWriter>(*file_);
+  tiff_ = std::make_unique<io::TiffWriter>(*file_, expected_pages);
   if (type_ == FileType::pdf) pdf_ = std::make_unique<io::PdfWriter>(*file_);
 }
 

@@ -36,7 +36,7 @@ class PageWriter {
   [[nodiscard]] ReadyPage compress(DownloadedPage page) const;
 
   /// Lets a folder that cannot be written show before any work. add() does this otherwise.
-  void open();
+  void open(std::size_t expected_pages = 1);
   void add(const ReadyPage& page);
   void commit();
   /// Leaves nothing behind, as destruction does.

@@ -26,6 +26,7 @@ struct PagePlace {
 struct Page : PagePlace {
   /// Among all pages of the job.
   std::size_t turn = 0;
+  int pages_in_file = 1;
   /// Each stage leaves what the next one needs. A page that was given up has nothing.
   std::variant<std::monostate, ImageReader, HostImage, DownloadedPage, ReadyPage> content{};
   std::size_t decoded_bytes = 0;
@@ -57,8 +58,11 @@ class PageStages {
     if (!room || next_.document == documents_.size()) return nullptr;
     auto page = std::make_shared<Page>(Page{next_, started_++});
     if (next_.number == 0) open(*page);
-    if (reader_) page->content = *reader_;
-    if (++next_.number == (reader_ ? reader_->pages() : 1)) {
+    if (reader_) {
+      page->content = *reader_;
+      page->pages_in_file = reader_->pages();
+    }
+    if (++next_.number == page->pages_in_file) {
       reader_.reset();
       page->ends_document = page->input + 1 == documents_[page->document].inputs.size();
       next_ =
@@ -111,6 +115,7 @@ class PageStages {
       return tracker_.add_failure(page.error);
     }
     tracker_.timed(Tracker::encode, [&] {
+      writer.open(page.pages_in_file * documents_[page.document].inputs.size());
       writer.add(std::get<ReadyPage>(content));
       if (page.ends_document) writer.commit();
     });
