@@ -12,7 +12,7 @@ namespace {
 
 // A page waits for the device several times, and the others fill those gaps. More would only take memory, and
 // cores: NVIDIA's driver spins while it waits.
-constexpr std::size_t pages_on_device = 6;
+constexpr std::size_t pages_on_device = 4;
 // Of pages that are decoded while the driver starts, or a GPU catches up.
 constexpr std::size_t most_bytes_ahead = std::size_t{1} << 30;
 
