@@ -96,3 +96,20 @@ def test_a_forked_child_works_before_a_device_is_opened_and_is_told_why_not_afte
     worked, *refusals = python(FORKING).stdout.splitlines()
     assert worked == "[1, 2]"
     assert ["spawn" in refusal for refusal in refusals] == [True, True]
+
+
+def test_limits_hold_for_reading_and_for_jobs(page):
+    page.save("page.png")
+    usual = pk.limits()
+    pk.set_limits(pixels=100)
+    try:
+        assert pk.limits() == usual._replace(pixels=100)
+        for call in (lambda: pk.read("page.png"), lambda: pk.scan("page.png", "out.tif")):
+            with pytest.raises(pk.FileError, match=r"page\.png.*limit of 100 pixels"):
+                call()
+        with pytest.raises(pk.ArgumentError, match="pages"):
+            pk.set_limits(pixels=200, pages=0)
+        assert pk.limits().pixels == 100
+    finally:
+        pk.set_limits(**usual._asdict())
+    assert pk.read("page.png").width == page.width
