@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / os.environ.get("PIXKILN_BUILD", "build")
 # A shell starts background jobs with Ctrl-C ignored, which our children would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -16,7 +17,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(autouse=True)
 def _in_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{ROOT / 'build'}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", f"{BUILD}{os.pathsep}{os.environ['PATH']}")
 
 
 @pytest.fixture

@@ -92,6 +92,17 @@ Bytes exif_of(const jpeg_decompress_struct& jpeg) {
   return {};
 }
 
+// JPEG has no checksum, and the zeros of a lost sector often decode to as many blocks as it had. Unless the
+// code of zeros ends a block, they stand for blocks of one coefficient repeated, which no picture has.
+bool has_lost_sector(const jpeg_decompress_struct& jpeg, Bytes scan) {
+  if (jpeg.arith_code != FALSE || jpeg.progressive_mode != FALSE ||
+      jpeg.comps_in_scan != jpeg.num_components || jpeg.input_scan_number > 1)
+    return false;
+  if (jpeg.ac_huff_tbl_ptrs[jpeg.comp_info[0].ac_tbl_no]->huffval[0] == 0) return false;
+  constexpr std::array<std::uint8_t, 128> zeros{};
+  return memmem(scan.data(), scan.size(), zeros.data(), zeros.size()) != nullptr;
+}
+
 // All that comes before the pixels.
 struct JpegHead {
   explicit JpegHead(Bytes file) {
@@ -184,6 +195,7 @@ HostImage decode_jpeg(Bytes file) {
   jpeg_decompress_struct& codec = head.jpeg.codec;
   HostImage image(head.rows->shape());
   std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
+  const JOCTET* scan = codec.src->next_input_byte;
   head.jpeg.attempt([&] {
     jpeg_start_decompress(&codec);
     for (int y = 0; y < image.shape().height; ++y) {
@@ -191,8 +203,10 @@ HostImage decode_jpeg(Bytes file) {
       jpeg_read_scanlines(&codec, &row, 1);
       head.rows->decode(row, image.row(y));
     }
-    jpeg_finish_decompress(&codec);
   });
+  if (has_lost_sector(codec, {scan, codec.src->next_input_byte}))
+    throw BadFile("the JPEG is damaged: a stretch of its data is all zeros");
+  head.jpeg.attempt([&] { jpeg_finish_decompress(&codec); });
   image.metadata = head.metadata;
   return upright(std::move(image), head.orientation);
 }

@@ -17,14 +17,13 @@ namespace {
 using std::uint16_t;
 using std::uint32_t;
 
-void go_to_page(TiffHandle& tiff, toff_t offset) {
-  if (TIFFCurrentDirOffset(tiff.get()) != offset) tiff.check(TIFFSetSubDirectory(tiff.get(), offset) == 1);
-  tiff.check_tags();
-  const auto photometric = tiff.field<uint16_t>(TIFFTAG_PHOTOMETRIC);
-  if (tiff.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG && photometric == PHOTOMETRIC_YCBCR) {
-    tiff.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+struct TiffPageHandle : TiffHandle {
+  TiffPageHandle(Bytes file, toff_t directory) : TiffHandle(file, directory) {
+    if (field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+        field<uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
+      set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   }
-}
+};
 
 // Nothing for those that only libtiff's own conversion to RGBA knows.
 std::optional<ColourModel> colour_model(const TiffHandle& tiff, int samples) {
@@ -137,8 +136,7 @@ class TiffDecoder : public Decoder {
   [[nodiscard]] int pages() const override { return static_cast<int>(pages_.size()); }
 
   [[nodiscard]] PageInfo describe(int page) const override {
-    TiffHandle tiff(file_.bytes());
-    go_to_page(tiff, pages_[page]);
+    TiffPageHandle tiff(file_.bytes(), pages_[page]);
     PageInfo info{row_decoder(tiff).shape(), metadata_of(tiff)};
     check_bands(tiff, info.shape);
     if (encoding_of(tiff)) info.row_unit = band_rows(tiff, info.shape);
@@ -148,8 +146,7 @@ class TiffDecoder : public Decoder {
   [[nodiscard]] HostImage decode(int page) const override { return decode_rows(page, 0, max_side); }
 
   [[nodiscard]] HostImage decode_rows(int page, int top, int count) const override {
-    TiffHandle tiff(file_.bytes());
-    go_to_page(tiff, pages_[page]);
+    TiffPageHandle tiff(file_.bytes(), pages_[page]);
     check_bands(tiff, row_decoder(tiff).shape());
     // A page that lies on its side has other rows than those asked for, and comes whole.
     if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
@@ -171,8 +168,7 @@ class TiffDecoder : public Decoder {
     const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_height);
     tbb::parallel_for(
         tbb::blocked_range<int>(0, divide_up(height, band_height), grain), [&](const auto& bands) {
-          TiffHandle own(file_.bytes());
-          go_to_page(own, page);
+          TiffPageHandle own(file_.bytes(), page);
           BandReader reader(own, whole);
           RowDecoder rows = decoder;
           for (int top = bands.begin() * band_height; top < bands.end() * band_height; top += band_height) {

@@ -11,12 +11,23 @@ namespace pixkiln::io {
 struct TiffCallbacks {
   static TiffHandle& of(void* handle) { return *static_cast<TiffHandle*>(handle); }
 
+  // Makes the header name the wanted page as the first. To go to a later one, libtiff would count all pages.
+  static void redirect(const TiffHandle& self, std::span<std::uint8_t> fetched) {
+    const bool big_endian = self.bytes_[0] == 'M';
+    const std::size_t word = self.bytes_[big_endian ? 3 : 2] == TIFF_VERSION_BIG ? 8 : 4;
+    for (std::size_t i = 0; i < word; ++i) {
+      if (const std::size_t at = word + i - self.position_; at < fetched.size())
+        fetched[at] = self.directory_ >> 8 * (big_endian ? word - 1 - i : i);
+    }
+  }
+
   static tmsize_t read(thandle_t handle, void* to, tmsize_t size) {
     TiffHandle& self = of(handle);
     if (self.stream_ != nullptr) return static_cast<tmsize_t>(std::fread(to, 1, size, self.stream_));
     const Bytes rest = self.bytes_.subspan(std::min<std::size_t>(self.position_, self.bytes_.size()));
     const std::size_t count = std::min<std::size_t>(size, rest.size());
     std::copy_n(rest.begin(), count, static_cast<std::uint8_t*>(to));
+    if (self.directory_ != 0) redirect(self, {static_cast<std::uint8_t*>(to), count});
     self.position_ += count;
     return static_cast<tmsize_t>(count);
   }
@@ -82,8 +93,11 @@ struct TiffCallbacks {
   }
 };
 
-TiffHandle::TiffHandle(Bytes file) : bytes_(file) {
+TiffHandle::TiffHandle(Bytes file, std::uint64_t directory) : bytes_(file), directory_(directory) {
   open("r");
+  if (!lacks_tag_) return;
+  TIFFCleanup(tiff_);
+  throw BadFile("the TIFF is damaged or cut short: the value of a tag lies past its end");
 }
 
 TiffHandle::TiffHandle(std::FILE* stream, const char* mode) : stream_(stream) {
@@ -109,10 +123,6 @@ void TiffHandle::open(const char* mode) {
       [](thandle_t) { return 0; }, TiffCallbacks::size, TiffCallbacks::map, [](thandle_t, void*, toff_t) {},
       options.get());
   check(tiff_ != nullptr);
-}
-
-void TiffHandle::check_tags() const {
-  if (lacks_tag_) throw BadFile("the TIFF is damaged or cut short: the value of a tag lies past its end");
 }
 
 void TiffHandle::check(bool succeeded) const {

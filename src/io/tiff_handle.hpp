@@ -13,8 +13,8 @@ namespace pixkiln::io {
 /// libtiff on a stream, with its messages kept instead of printed. For one thread at a time.
 class TiffHandle {
  public:
-  /// For reading from memory.
-  explicit TiffHandle(Bytes file);
+  /// For reading from memory: the page whose directory starts at `directory`, or else the first.
+  explicit TiffHandle(Bytes file, std::uint64_t directory = 0);
   /// For writing; `mode` is TIFFOpen's. The stream stays open.
   TiffHandle(std::FILE* stream, const char* mode);
   /// For writing to memory.
@@ -29,8 +29,6 @@ class TiffHandle {
 
   /// Throws BadFile with libtiff's message unless the call `succeeded`.
   void check(bool succeeded) const;
-  /// Throws BadFile if the value of a known tag lay past the end of the file, which libtiff only warns of.
-  void check_tags() const;
   /// Some decoders only complain of lost pixels, and go on. This tells whether `call` made one do so.
   template <typename Call>
   void check_decoding(Call call) {
@@ -61,6 +59,8 @@ class TiffHandle {
   std::vector<std::uint8_t> written_;
   std::uint64_t position_ = 0;
   std::string message_;
+  std::uint64_t directory_ = 0;
+  /// The value of a known tag lay past the end of the file, which libtiff only warns of.
   bool lacks_tag_ = false;
 };
 

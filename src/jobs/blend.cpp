@@ -69,7 +69,9 @@ class BlendJob {
 
     result_.write(
         [&](int top, int height) {
-          return blender.render(top, height, pieces.reaching(layout_, top, height));
+          std::vector<panorama::LayerRows> parts = pieces.reaching(layout_, top, height);
+          return tracker_.timed(Tracker::device,
+                                [&] { return blender.render(top, height, std::move(parts)); });
         },
         tracker_, count_tile);
     for (OwnersPicture& picture : pictures_) {

@@ -142,6 +142,7 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
   };
   const auto add = [&](Decoded decoded) {
     Piece& piece = *decoded.piece;
+    tracker_.await_driver(context_);
     tracker_.timed(Tracker::device, [&] {
       if (decoded.rows) send(std::move(*decoded.rows), piece);
       for (const panorama::LayerRows& rows : piece.parts) blender.survey(rows);
@@ -169,7 +170,9 @@ std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& l
     }
   }
   tbb::parallel_for_each(needed, [&](Piece* piece) {
-    if (piece->parts.empty()) send(decode(*piece), *piece);
+    if (!piece->parts.empty()) return;
+    HostImage rows = decode(*piece);
+    tracker_.timed(Tracker::device, [&] { send(std::move(rows), *piece); });
   });
   std::vector<panorama::LayerRows> parts;
   for (const Piece* piece : needed) parts.insert(parts.end(), piece->parts.begin(), piece->parts.end());

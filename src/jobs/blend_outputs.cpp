@@ -123,7 +123,8 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
     const int height = std::min(tile_height_, height_ - top);
     const Image tile = make_tile(top, height);
     top += height;
-    return Download(format_ == FileType::jpeg ? over_white(tile) : tile);
+    return tracker.timed(Tracker::device,
+                         [&] { return Download(format_ == FileType::jpeg ? over_white(tile) : tile); });
   };
   const auto encode = [&](const Tile& tile) {
     const PixelView rows = tracker.timed(Tracker::device, [&] { return tile->pixels(); });

@@ -53,13 +53,17 @@ class FrameFeed {
     return format;
   }
 
-  Staged next() {
-    const std::optional<io::FrameHeader> header = reader_->next();
+  Staged next(Tracker& tracker) {
+    const std::optional<io::FrameHeader> header =
+        tracker.timed(Tracker::decode, [&] { return reader_->next(); });
     if (!header) return {};
+    if (count_ == 0) tracker.await_driver(context_);
     const FrameFormat format = retagged(header->format, tags_);
     std::optional<FrameStaging>& staging = stagings_.at(count_++ % frames_in_flight);
-    if (!staging || staging->format() != format) staging.emplace(format, context_);
-    reader_->read(staging->bytes());
+    tracker.timed(Tracker::decode, [&] {
+      if (!staging || staging->format() != format) staging.emplace(format, context_);
+      reader_->read(staging->bytes());
+    });
     return {&*staging, header->time, header->duration};
   }
 
@@ -83,7 +87,7 @@ Margins common_bars(FrameFeed& feed, const PictureOptions& picture, Tracker& tra
 
   std::optional<Margins> common;
   while (common != Margins{}) {
-    const FrameFeed::Staged staged = tracker.timed(Tracker::decode, [&] { return feed.next(); });
+    const FrameFeed::Staged staged = feed.next(tracker);
     if (staged.staging == nullptr) break;
     const std::optional<Margins> bars =
         tracker.timed(Tracker::device, [&] { return find_bars(upright.push(staged.upload()).at(0).frame); });
@@ -135,7 +139,7 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
   const auto read = [&](tbb::flow_control& flow) {
     FrameFeed::Staged staged;
     if (ended) flow.stop();
-    if (!ended) staged = tracker.timed(Tracker::decode, [&] { return feed.next(); });
+    if (!ended) staged = feed.next(tracker);
     ended = staged.staging == nullptr;
     return staged;
   };

@@ -49,7 +49,7 @@ void pnm(Bytes input) {
 }
 
 void tiff(Bytes input) {
-  if (input.empty()) return;
+  if (!as_text(input).starts_with("II") && !as_text(input).starts_with("MM")) return;
   io::blaming("tiff", [&] {
     // The sanitizer sees the end of the input, but not that of a mapped file.
     io::find_tiff_pages(input);
