@@ -89,6 +89,8 @@ void print_device(const Context& context) {
 
 int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   const Stopwatch stopwatch;
+  // NVIDIA's driver would spend a tenth of a second making and freeing channels that a job has no use for.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   set_limits(flags.limits);
   catch_signals();
   LaunchLog launches(flags.show_source);

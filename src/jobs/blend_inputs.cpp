@@ -4,6 +4,7 @@
 #include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include "jobs/in_flight.hpp"
 
 namespace pixkiln::jobs {
 namespace {
@@ -152,11 +153,13 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
       piece.parts.clear();
     surveyed();
   };
+  InFlight<Decoded> decoded;
   // A few more than the cores, so that decoding goes on while the device starts.
-  tbb::parallel_pipeline(static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()) + 4,
-                         tbb::make_filter<void, Piece*>(tbb::filter_mode::serial_in_order, choose) &
-                             tbb::make_filter<Piece*, Decoded>(tbb::filter_mode::parallel, read) &
-                             tbb::make_filter<Decoded, void>(tbb::filter_mode::serial_in_order, add));
+  tbb::parallel_pipeline(
+      static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()) + 4,
+      tbb::make_filter<void, Piece*>(tbb::filter_mode::serial_in_order, choose) &
+          tbb::make_filter<Piece*, Decoded*>(tbb::filter_mode::parallel, decoded.from(read)) &
+          tbb::make_filter<Decoded*, void>(tbb::filter_mode::serial_in_order, decoded.to(add)));
 }
 
 std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& layout, int top, int height) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "jobs/in_flight.hpp"
 #include "pixkiln/point.hpp"
 
 namespace pixkiln::jobs {
@@ -131,8 +132,10 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
     tracker.timed(Tracker::encode, [&] { encoder_->add(rows); });
     written();
   };
-  tbb::parallel_pipeline(3, tbb::make_filter<void, Tile>(tbb::filter_mode::serial_in_order, make) &
-                                tbb::make_filter<Tile, void>(tbb::filter_mode::serial_in_order, encode));
+  InFlight<Tile> tiles;
+  tbb::parallel_pipeline(
+      3, tbb::make_filter<void, Tile*>(tbb::filter_mode::serial_in_order, tiles.from(make)) &
+             tbb::make_filter<Tile*, void>(tbb::filter_mode::serial_in_order, tiles.to(encode)));
   encoder_.reset();
   file_->flush();
 }

@@ -9,6 +9,7 @@
 
 #include "base/layout.hpp"
 #include "io/video_stream.hpp"
+#include "jobs/in_flight.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/frames/frames.hpp"
 
@@ -171,10 +172,12 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
     }
   };
   constexpr auto in_order = tbb::filter_mode::serial_in_order;
-  tbb::parallel_pipeline(frames_in_flight,
-                         tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
-                             tbb::make_filter<FrameFeed::Staged, FrameBatch>(in_order, process) &
-                             tbb::make_filter<FrameBatch, void>(in_order, write));
+  jobs::InFlight<FrameBatch> batches;
+  tbb::parallel_pipeline(
+      frames_in_flight,
+      tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
+          tbb::make_filter<FrameFeed::Staged, FrameBatch*>(in_order, batches.from(process)) &
+          tbb::make_filter<FrameBatch*, void>(in_order, batches.to(write)));
   tracker.timed(Tracker::encode, [&] {
     if (!started) writer.start(pipeline.output(), feed.reader());
     writer.commit();
