@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "jobs/blend_outputs.hpp"
+#include "jobs/own_threads.hpp"
 
 namespace pixkiln {
 namespace jobs {
@@ -149,7 +150,7 @@ class BlendJob {
 JobReport blend_in_tiles(const std::vector<LayerFile>& inputs, const std::filesystem::path& output,
                          const BlendOptions& options, const Context& context, const JobControl& control,
                          const TileLimits& limits) {
-  return BlendJob(inputs, output, options, control, limits).run(context);
+  return on_own_threads([&] { return BlendJob(inputs, output, options, control, limits).run(context); });
 }
 
 }  // namespace jobs

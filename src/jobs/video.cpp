@@ -10,6 +10,7 @@
 #include "base/layout.hpp"
 #include "io/video_stream.hpp"
 #include "jobs/in_flight.hpp"
+#include "jobs/own_threads.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/frames/frames.hpp"
 
@@ -221,7 +222,7 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
       writer->choose_format(VideoPipeline(format, picture).output().frame, picture.output.pixels);
   VideoPipeline pipeline(format, picture);
   tell_assumptions(format, pipeline.output(), picture, tracker);
-  run_frames(*feed, pipeline, *writer, tracker);
+  jobs::on_own_threads([&] { run_frames(*feed, pipeline, *writer, tracker); });
   if (picture.detelecine && value_of(pipeline.output().rate) / value_of(format.rate) == 1)
     notice("the clip does not open with a 3:2 pattern, so it keeps its frame rate");
   return tracker.report();
