@@ -27,7 +27,13 @@ def test_a_broken_later_page_fails_the_whole_file(pixkiln, shell, job):
     data = Path("book.tif").read_bytes()
     # A page's directory starts with the tag of its width, and follows its pixels.
     last = data.rindex(b"\0\1\3\0\1\0\0\0") - 2
-    for content in (data[: len(data) // 2], data[: last + 20], data[:-1], zeroed(data, last, 40), zeroed(data, last - 900, 512)):
+    for content in (
+        data[: len(data) // 2],
+        data[: last + 20],
+        data[:-1],
+        zeroed(data, last, 40),
+        zeroed(data, last - 900, 512),
+    ):
         refused(pixkiln, "bad.tif", content, f"{job} bad.tif -o out.tif")
 
 

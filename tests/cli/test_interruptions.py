@@ -58,7 +58,10 @@ def test_a_full_disk_changes_nothing(pixkiln, arguments):
         path.write_bytes(before[path]) if path in before else path.unlink()
     for room in (size // 2, size - 1):
         done = with_room_for(room, arguments)
-        assert (done.returncode, done.stderr.splitlines()[-1].split(": ")[1:3]) == (1, [output, "cannot write"])
+        assert (done.returncode, done.stderr.splitlines()[-1].split(": ")[1:3]) == (
+            1,
+            [output, "cannot write"],
+        )
         assert snapshot() == before
 
 
@@ -95,6 +98,12 @@ def test_a_signal_changes_nothing(arguments, number):
     for end in (source, sink):
         os.close(end)
     feeder.wait()
+    try:
+        os.close(os.open(".", os.O_TMPFILE | os.O_RDWR))
+    except OSError:
+        # On such a file system, a kill may leave hidden files.
+        for path in Path().glob(".pixkiln-*.part") if number == signal.SIGKILL else []:
+            path.unlink()
     assert snapshot() == before
 
 
@@ -105,7 +114,9 @@ def test_one_signal_ends_a_job_whose_output_nobody_reads():
         assert job.wait(60) == -signal.SIGTERM
 
 
-@pytest.mark.parametrize("arguments", ["video in.y4m -o -", "scan in.tif -o out.tif --threshold otsu --report -"])
+@pytest.mark.parametrize(
+    "arguments", ["video in.y4m -o -", "scan in.tif -o out.tif --threshold otsu --report -"]
+)
 @pytest.mark.parametrize("ignored", [False, True])
 def test_a_closed_pipe_changes_nothing(arguments, ignored):
     before = snapshot()
@@ -127,6 +138,8 @@ def test_a_stopped_batch_leaves_whole_pages_and_whole_lines(pixkiln):
     assert "log: cannot write" in with_room_for(len(page), batch).stderr
     done = [json.loads(line)["file"] for line in Path("log").read_text().splitlines()]
     assert 0 < len(done) < 300
-    assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == {Path(name).name: page for name in done}
+    assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == {
+        Path(name).name: page for name in done
+    }
     pixkiln(batch)
     assert len(Path("log").read_text().splitlines()) == len(os.listdir("out")) == 300

@@ -126,3 +126,14 @@ def test_lists_that_multiply_are_refused():
     assert "fixed limit" in refusal("blend @11")
     Path("many").write_text("a.tif\n" * 70_000)
     assert "many: the list is past the fixed limit of 65535 layers" in refusal("blend @many")
+
+
+def test_an_image_over_two_gibibytes_is_right_to_its_last_pixel(pixkiln):
+    side = 27_000
+    with open("large.ppm", "wb") as file:
+        file.write(f"P6 {side} {side} 255\n".encode())
+        # All before the last two pixels is a hole, which takes no disk.
+        file.seek(3 * side * side - 6, os.SEEK_CUR)
+        file.write(bytes([50] * 3 + [200] * 3))
+    pixkiln(f"run large.ppm grey flip:axis=horizontal crop:y={side - 1},width=3 -o end.png")
+    assert list(Image.open("end.png").getdata()) == [200, 50, 0]
