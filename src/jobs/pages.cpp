@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/flow_graph.h>
 
+#include "jobs/own_threads.hpp"
 #include "jobs/page_writer.hpp"
 #include "jobs/tracker.hpp"
 
@@ -177,14 +178,10 @@ class PageStages {
   std::atomic<bool> runs_ahead_ = true;
 };
 
-}  // namespace
-
 // A page that waits for a stage holds no thread, so the cores go on decoding. Later stages come first.
-JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
-                        const JobControl& control) {
+void run_stages(PageStages& stages) {
   namespace flow = tbb::flow;
   using Stage = flow::function_node<PagePtr, PagePtr>;
-  PageStages stages(documents, work, context, control);
   const auto calling = [&](void (PageStages::*stage)(Page&)) {
     return [&stages, stage](const PagePtr& page) {
       (stages.*stage)(*page);
@@ -215,6 +212,14 @@ JobReport process_pages(const std::vector<Document>& documents, const PageWork& 
   flow::make_edge(write, admit);
   admit.try_put(nullptr);
   graph.wait_for_all();
+}
+
+}  // namespace
+
+JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
+                        const JobControl& control) {
+  PageStages stages(documents, work, context, control);
+  on_own_threads([&] { run_stages(stages); });
   return stages.report();
 }
 

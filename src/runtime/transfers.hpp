@@ -14,7 +14,7 @@ BufferPtr copy_to_device(Device& device, std::span<const std::byte> bytes);
 
 /// A buffer with the content of memory from allocate_shareable(), which no one writes any more.
 /// `owner` is kept for as long as the memory is needed.
-BufferPtr hand_to_device(Device& device, std::span<std::byte> bytes, std::shared_ptr<void> owner);
+BufferPtr hand_to_device(Device& device, std::span<std::byte> bytes, const std::shared_ptr<void>& owner);
 
 struct SharedBytes {
   BufferPtr buffer;

@@ -42,6 +42,11 @@ TEST_P(Images, BitsPastTheWidthComeBackAsZero) {
   }
 }
 
+TEST_P(Images, ALargeImageArrivesWhole) {
+  const HostImage pixels = reference::noise({2001, 1700}, 1);
+  EXPECT_TRUE(same(upload(HostImage(pixels.view()), context()), pixels));
+}
+
 TEST_P(Images, DownloadLeavesTheBytesBetweenRowsAlone) {
   const std::array<std::uint8_t, 7> pixels{1, 2, 3, 0, 4, 5, 6};
   std::array<std::uint8_t, 10> rows{};

@@ -1,7 +1,8 @@
-// Our own Group 4 encoder and LZW decoder, against libtiff's.
+// Our own parts of TIFF, against libtiff.
 #include "base/layout.hpp"
 #include "io/group4.hpp"
 #include "io/rows.hpp"
+#include "io/tiff_encoder.hpp"
 #include "io/tiff_lzw.hpp"
 #include "tests/device_test.hpp"
 
@@ -100,6 +101,19 @@ TEST(Lzw, TakesNoDamageThatLibtiffRefuses) {
     refused += agrees ? 0 : 1;
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST(TiffWriter, MakesABigTiffForManyPages) {
+  const TemporaryFolder folder;
+  const io::TiffPage page =
+      io::compress_tiff_page(reference::noise({100, 100}, 1).view(), {}, Compression::none);
+  for (const std::size_t pages : {100'000, 300'000}) {
+    OutputFile file(folder / "out.tif");
+    io::TiffWriter(file, pages).add(page);
+    file.commit();
+    const MappedFile written(folder / "out.tif");
+    EXPECT_EQ(TIFFIsBigTIFF(io::TiffHandle(written.bytes()).get()) != 0, pages == 300'000);
+  }
 }
 
 }  // namespace
