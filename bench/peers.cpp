@@ -1,4 +1,5 @@
-// Times pixkiln on the CPU beside OpenCV and Leptonica, in one run and on the same cores.
+// Times OpenCV, Leptonica and zimg, each straight after pixkiln, since a shared CPU's speed drifts. It prints
+// a line of JSON for each.
 #include <fmt/core.h>
 
 #include <map>
@@ -6,6 +7,7 @@
 #include <opencv2/stitching/detail/blenders.hpp>
 #include <zimg++.hpp>
 
+#include "base/stopwatch.hpp"
 #include "bench/workloads.hpp"
 #include "tests/peers/mats.hpp"
 #include "tests/peers/pixes.hpp"
@@ -16,7 +18,14 @@ namespace {
 
 using test::to_mat;
 
+// Work that takes seconds needs no batches, and is given the best of three runs.
 double time_of(const std::function<void()>& work) {
+  const auto once = [&] {
+    const Stopwatch stopwatch;
+    work();
+    return 1000 * stopwatch.seconds();
+  };
+  if (const double first = once(); first > 1000) return std::min({first, once(), once()});
   return median_milliseconds([&](std::size_t) { work(); }, [] {});
 }
 
@@ -45,9 +54,8 @@ double time_leptonica(const HostImage& pixels, Pix* (*work)(Pix*)) {
   std::vector<test::OwnedPix> inputs;
   while (inputs.size() * bytes_of(pixels.shape()) < rotated_bytes)
     inputs.push_back(test::to_pix(pixels.view()));
-  return median_milliseconds(
-      [&](std::size_t call) { const test::OwnedPix result(work(inputs[call % inputs.size()].get())); },
-      [] {});
+  std::size_t call = 0;
+  return time_of([&] { const test::OwnedPix result(work(inputs[call++ % inputs.size()].get())); });
 }
 
 double time_threshold() {
@@ -55,10 +63,9 @@ double time_threshold() {
                         [](Pix* grey) { return pixThresholdToBinary(grey, 128); });
 }
 
-template <int Radius>
 double time_sauvola() {
   return time_leptonica(reference::page(page_shape, 1),
-                        [](Pix* grey) { return test::sauvola_of(grey, Radius, 0.34F); });
+                        [](Pix* grey) { return test::sauvola_of(grey, 25, 0.34F); });
 }
 
 double time_dilation() {
@@ -143,21 +150,26 @@ void compare(const std::vector<std::string>& names) {
       {"chain", {"OpenCV LUT", time_table}},
       {"histogram", {"OpenCV calcHist", time_histogram}},
       {"threshold", {"Leptonica", time_threshold}},
-      {"sauvola", {"Leptonica", time_sauvola<25>}},
-      {"sauvola99", {"Leptonica", time_sauvola<99>}},
+      {"sauvola", {"Leptonica", time_sauvola}},
       {"dilate5", {"Leptonica DWA", time_dilation}},
       {"open150", {"Leptonica composite DWA", time_opening}},
       {"scale", {"zimg, a frame on each core", time_scale}},
-      {"blend", {"OpenCV", time_blend}}};
-  const Context context({.device = "cpu"});
-  fmt::print("{}\n{:<12}{:>10}{:>10}{:>8}  peer\n", context.device().name, "case", "ms", "peer ms", "ratio");
+      {"blend", {"OpenCV MultiBandBlender", time_blend}}};
+  std::array<unsigned, 3> zimg{};
+  zimg_get_version_info(zimg.data(), &zimg[1], &zimg[2]);
+  const std::map<std::string_view, std::string> versions{
+      {"OpenCV", cv::getVersionString()},
+      {"Leptonica", fmt::format("{}.{}", LIBLEPT_MAJOR_VERSION, LIBLEPT_MINOR_VERSION)},
+      {"zimg", fmt::format("{}.{}.{}", zimg[0], zimg[1], zimg[2])}};
+  const Context context(ContextOptions{});
   for (const Case& chosen : select_cases(names)) {
     if (!peers.contains(chosen.name)) continue;
     const double ours = measure(chosen, context).milliseconds;
     for (auto [peer, end] = peers.equal_range(chosen.name); peer != end; ++peer) {
-      const double theirs = peer->second.milliseconds();
-      fmt::print("{:<12}{:>10.2f}{:>10.2f}{:>8.2f}  {}\n", chosen.name, ours, theirs, theirs / ours,
-                 peer->second.name);
+      fmt::print(R"({{"case": "{}", "peer": "{}", "version": "{}", "ms": {}, "our_ms": {}}}{})", chosen.name,
+                 peer->second.name,
+                 versions.at(peer->second.name.substr(0, peer->second.name.find_first_of(" ,"))),
+                 peer->second.milliseconds(), ours, '\n');
     }
   }
 }

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from scan_job import draw_page
+from make_inputs import write_pages
 
 import pixkiln as pk
 import pixkiln.dask
@@ -26,7 +26,7 @@ def median_seconds(work: Callable[[], object], runs: int) -> float:
 
 
 def report_call() -> None:
-    """The `small` case of `pixkiln bench`."""
+    """The `threshold-256` case of `pixkiln bench`."""
     calls = 2000
     image = pk.Image(np.random.default_rng(1).integers(0, 256, (256, 256), np.uint8))
 
@@ -37,7 +37,10 @@ def report_call() -> None:
 
     in_python = 1e6 * median_seconds(batch, 9) / calls
     in_cpp = (
-        1e3 * json.loads(subprocess.check_output(["pixkiln", "bench", "--json", "small"]))["cases"][0]["ms"]
+        1e3
+        * json.loads(subprocess.check_output(["pixkiln", "bench", "--json", "threshold-256"]))["cases"][0][
+            "ms"
+        ]
     )
     # A CPU's launches vary by more than Python adds, and this bounds that from above.
     unlaunched = (
@@ -48,10 +51,7 @@ def report_call() -> None:
 
 
 def report_pages(folder: Path, dpi: int, pages: int) -> None:
-    files = [folder / f"{number}.tif" for number in range(pages)]
-    draw_page(dpi).save(files[0], compression="tiff_lzw")
-    for file in files[1:]:
-        file.write_bytes(files[0].read_bytes())
+    files = write_pages(folder, dpi, pages)
     output = f"{folder}/out/"
     alone = median_seconds(lambda: pk.scan(files, output, dpi=dpi), 3)
     with local_client(workers=1, threads=2) as client:
