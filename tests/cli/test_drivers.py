@@ -39,7 +39,9 @@ def test_selftest_passes_and_names_the_driver(pixkiln):
 
 @pytest.mark.usefixtures("_pocl")
 def test_selftest_notices_a_driver_that_miscompiles(pixkiln):
-    done = pixkiln("selftest components copy --no-cache", 1, POCL_EXTRA_BUILD_FLAGS="-Datomic_add=atomic_or")
+    done = pixkiln(
+        "selftest components copy --no-cache", 1, POCL_EXTRA_BUILD_FLAGS="-D_cl_atomic_add=_cl_atomic_or"
+    )
     assert re.search(r"^components +FAILED: filter_components: .*\d+, ?\d+", done.stdout, re.MULTILINE)
     assert re.search(r"^copy +ok$", done.stdout, re.MULTILINE)
     assert "1 of 2 checks failed" in done.stderr
