@@ -17,7 +17,8 @@ void check_pyramids(const Context& context) {
 }
 
 void check_multi_band(const Context& context) {
-  const Rect area{-3, 2, 61, 19};
+  // No image comes near its right end.
+  const Rect area{-3, 2, 91, 19};
   const std::array photos{noise({40, 19, 3}, 1), noise({35, 15, 3}, 2)};
   const std::array masks{paint({40, 19}, [](int, int, int) { return 255; }), noise({35, 15}, 3)};
   const std::array<reference::Feed, 2> feeds{
