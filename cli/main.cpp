@@ -38,6 +38,17 @@ void add_limits(CLI::App& command, Call& call, std::initializer_list<std::string
 
 namespace {
 
+// CLI11 writes a value that may be left out as {value}, even the `false` of a negating flag.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_name(const CLI::Option* option, bool positional) const override {
+    std::string names = Formatter::make_option_name(option, positional);
+    for (const auto& [from, to] : {std::pair{"{false}", ""}, {"{", "[="}, {"}", "]"}})
+      names = CLI::detail::find_and_replace(names, from, to);
+    return names;
+  }
+};
+
 void add_listings(CLI::App& app, Call& call) {
   const auto json = std::make_shared<bool>(false);
   const auto name = std::make_shared<std::string>();
@@ -77,6 +88,7 @@ void add_run(CLI::App& app, Call& call) {
 
 int run_command(int argc, char** argv) {
   CLI::App app("Image and video work on any OpenCL device.", "pixkiln");
+  app.formatter(std::make_shared<HelpFormatter>());
   app.set_version_flag("--version", "pixkiln " PIXKILN_VERSION);
   app.require_subcommand(1);
   Call call;

@@ -40,7 +40,7 @@ void add_picture_options(CLI::App& command, VideoOptions& options) {
   for (CLI::Option* side :
        {command.add_option("--width", size.width, "The new width; alone, the height follows"),
         command.add_option("--height", size.height, "The new height; alone, the width follows")})
-    side->check(CLI::Range(1, max_side))->excludes(both)->group(text.group);
+    side->check(CLI::Range(1, max_side).description(""))->excludes(both)->group(text.group);
   text.add("--filter", "NAME", "point, bilinear, bicubic, lanczos (the default), spline36 or gaussian",
            size.filter, parse_filter);
 }
@@ -50,7 +50,8 @@ void add_output_options(CLI::App& command, VideoOptions& options) {
   FrameConversion& output = options.picture.output;
   text.add("--format", "FORMAT", "FFmpeg's name; the default is the nearest to the input's", output.pixels,
            parse_pixel_format);
-  text.add("--matrix", "NAME", "Convert to bt601, bt709 or bt2020", output.matrix, parse_colour_matrix);
+  text.add("--matrix", "NAME", "Convert to bt601, bt709, bt2020, bt470bg, smpte240m or fcc", output.matrix,
+           parse_colour_matrix);
   text.add("--range", "NAME", "Convert to limited or full", output.range, parse_colour_range);
   text.add("--siting", "NAME", "Move chroma to left, centre, top-left, top, bottom-left or bottom",
            output.siting, parse_chroma_siting);

@@ -96,7 +96,8 @@ void lists(Bytes input) {
   for (const LayerFile& file : cli::parse_layer_files({"@a"})) require(!file.path.empty());
 }
 
-// The input takes the place of a sound entry, which must then come back as it was, or not at all.
+// The input takes the place of a sound entry, and gives nothing or all that follows its checksum. The fuzzer
+// does find the checksums of other contents.
 void cache(Bytes input) {
   static const std::vector<std::uint8_t> binary(100, 7);
   static const runtime::DiskCache entries("cache");
@@ -108,7 +109,8 @@ void cache(Bytes input) {
     return path;
   }();
   saved(entry, as_text(input));
-  require(entries.load("key").value_or(binary) == binary);
+  if (const auto loaded = entries.load("key"))
+    require(std::ranges::equal(*loaded, input.subspan(sizeof(XXH64_hash_t))));
 }
 
 }  // namespace
