@@ -188,9 +188,9 @@ def test_a_full_disk_leaves_no_output():
     assert "out.mkv: cannot write" in done.stderr
 
 
-def test_y4m_needs_no_module_and_a_container_names_it(root):
+def test_y4m_needs_no_module_and_a_container_names_it():
     make(CLIP, "in.y4m")
-    shutil.copy(root / "build/pixkiln", "alone")
+    shutil.copy(shutil.which("pixkiln"), "alone")
     subprocess.run(["./alone", "video", "in.y4m", "-o", "out.y4m"], check=True)
     done = subprocess.run(["./alone", "video", "in.y4m", "-o", "out.mp4"], capture_output=True, check=False)
     assert done.returncode == 1
