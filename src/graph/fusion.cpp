@@ -15,7 +15,7 @@ constexpr std::size_t surface_argument_bytes = 64;
 // The target and its size.
 constexpr std::size_t target_argument_bytes = 96;
 // The most that any producer takes.
-constexpr std::size_t producer_argument_bytes = 256;
+constexpr std::size_t producer_argument_bytes = 384;
 
 bool contains(const std::vector<Node*>& nodes, const Node* node) {
   return std::find(nodes.begin(), nodes.end(), node) != nodes.end();

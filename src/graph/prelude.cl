@@ -81,11 +81,11 @@ INLINE float16 fma_16(float16 a, float16 b, float16 c) {
 #define LANE_NUMBERS ((VEC(int))(JOIN(LANE_NUMBERS_, LANES)))
 
 // A surface is a buffer and where its pixels lie in it: offset, row stride and plane stride in bytes,
-// then the first bit of a row.
+// then the first bit of a row. A stride fits an int, for which a GPU has one instruction.
 #define INPUT(name) global const uchar *restrict name, ulong4 name##_at
 #define OUTPUT(name) global uchar *name, ulong4 name##_at
 #define PASS(name) name, name##_at
-#define ROW(name, y) (name + name##_at.s0 + (ulong)(y)*name##_at.s1)
+#define ROW(name, y) (name + name##_at.s0 + (long)(int)(y) * (int)name##_at.s1)
 #define PLANE_ROW(name, plane, y) (ROW(name, y) + (plane)*name##_at.s2)
 
 // Vectors at any address that suits their elements.
@@ -106,12 +106,13 @@ INLINE float16 fma_16(float16 a, float16 b, float16 c) {
 #define STORE(T, p, v) STORE_N(T, LANES, p, v)
 #endif
 
-// The outer loop of either schedule, over spans of LANES pixels. A row's last span may pass its end:
-// rows are padded for what is stored there, and buffers for what is read.
-#if SCHEDULE_CPU
 INLINE int strip_start(int strip, int height) {
   return (int)((long)strip * height / (long)get_global_size(0));
 }
+
+// The outer loop of either schedule, over spans of LANES pixels. A row's last span may pass its end:
+// rows are padded for what is stored there, and buffers for what is read.
+#if SCHEDULE_CPU
 #define FOR_EACH_SPAN(x, y, size)                                                                            \
   for (int y = strip_start(get_global_id(0), size.s1), y##_end = strip_start(get_global_id(0) + 1, size.s1); \
        y < y##_end; ++y)                                                                                     \

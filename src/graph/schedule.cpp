@@ -4,6 +4,7 @@
 
 #include "base/layout.hpp"
 #include "graph/access.cl.hpp"
+#include "graph/bytes.cl.hpp"
 #include "graph/prelude.cl.hpp"
 
 namespace pixkiln::graph {
@@ -18,14 +19,22 @@ Spans spans_for(const runtime::Device& device, int gpu_lanes) {
   return {device.schedule(), device.schedule() == Schedule::cpu ? widest_span : gpu_lanes};
 }
 
+std::size_t group_size_for(const runtime::Device& device, Spans spans) {
+  return spans.on_cpu() ? 1 : std::min(device.limits().group_size, spans.most_items);
+}
+
 runtime::Program start_program(const runtime::Device& device, std::string_view kernel, Spans spans) {
   runtime::Program program(kernel);
   program.define("SCHEDULE_CPU", spans.on_cpu() ? 1 : 0)
       .define("LANES", spans.lanes)
-      .define("GROUP_SIZE", spans.on_cpu() ? 1 : device.limits().group_size)
+      .define("GROUP_SIZE", static_cast<int>(group_size_for(device, spans)))
       .add(kernels::prelude)
       .add(kernels::access);
   return program;
+}
+
+void add_byte_arithmetic(runtime::Program& program, const runtime::Device& device) {
+  program.define("NVIDIA_DOT_PRODUCT", device.limits().nvidia_dot_product ? 1 : 0).add(kernels::bytes);
 }
 
 runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape) {
@@ -40,7 +49,7 @@ runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape) {
 
 runtime::Grid span_grid(const runtime::Device& device, Spans spans, const Shape& shape) {
   if (spans.on_cpu()) return strip_grid(device, shape);
-  const std::size_t group_size = device.limits().group_size;
+  const std::size_t group_size = group_size_for(device, spans);
   return {divide_up(divide_up<std::size_t>(shape.width, spans.lanes) * shape.height, group_size), group_size};
 }
 

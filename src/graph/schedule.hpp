@@ -21,6 +21,8 @@ inline Int2 size_of(const Shape& shape) {
 struct Spans {
   Schedule schedule = Schedule::cpu;
   int lanes = 1;
+  /// A group holds its registers until its slowest work-item ends, so some kernels want small ones.
+  int most_items = 256;
 
   [[nodiscard]] bool on_cpu() const { return schedule == Schedule::cpu; }
 };
@@ -28,8 +30,14 @@ struct Spans {
 /// The device's schedule: the widest span for a CPU, `gpu_lanes` for a GPU.
 Spans spans_for(const runtime::Device& device, int gpu_lanes);
 
+/// GROUP_SIZE.
+std::size_t group_size_for(const runtime::Device& device, Spans spans);
+
 /// A program that has the prelude so far.
 runtime::Program start_program(const runtime::Device& device, std::string_view kernel, Spans spans);
+
+/// Adds bytes.cl.
+void add_byte_arithmetic(runtime::Program& program, const runtime::Device& device);
 
 /// Work-items for the strips of the CPU schedule.
 runtime::Grid strip_grid(const runtime::Device& device, const Shape& shape);

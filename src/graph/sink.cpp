@@ -79,6 +79,7 @@ std::string Sink::value_name(const Node* node) const {
 
 std::string Sink::key() const {
   std::string key = Access(target_, spans_).key();
+  key.reserve(384 * group_.steps.size());
   if (group_.producer != nullptr) key += 'P' + Access(group_.producer->shape, spans_).key();
   for (const Node* load : group_.loads) key += Access(*load->result, spans_).key();
   for (const Node* node : group_.steps) {

@@ -10,6 +10,8 @@
 namespace pixkiln {
 namespace {
 
+constexpr std::size_t longest_stride = std::numeric_limits<int>::max();
+
 Image foreign_image(const Context& context, runtime::BufferPtr buffer, const Shape& shape,
                     const BufferLayout& layout, bool tight) {
   graph::Surface surface{std::move(buffer), shape, layout.offset, layout.stride};
@@ -23,7 +25,8 @@ Image foreign_image(const Context& context, runtime::BufferPtr buffer, const Sha
 Image wrap(const PixelView& pixels, const Context& context) {
   check_view(pixels);
   const auto address = reinterpret_cast<std::uintptr_t>(pixels.data);
-  if ((address | pixels.stride) % storage_unit(pixels.shape.type) != 0) return upload(pixels, context);
+  if ((address | pixels.stride) % storage_unit(pixels.shape.type) != 0 || pixels.stride > longest_stride)
+    return upload(pixels, context);
   const auto [buffer, offset] = runtime::share_with_device(
       *context.runtime(), {static_cast<const std::byte*>(pixels.data), extent(pixels.shape, pixels.stride)});
   if (!buffer) return upload(pixels, context);
@@ -38,6 +41,9 @@ Image wrap(cl_mem buffer, const Shape& shape, const BufferLayout& layout, const 
                                     layout.offset, layout.stride, storage_unit(shape.type),
                                     name(shape.type)));
   }
+  if (shape.height > 1 && layout.stride > longest_stride && layout.stride <= size)
+    throw ArgumentError(
+        fmt::format("wrap: the stride is {}, and may be {} at most", layout.stride, longest_stride));
   if (layout.offset > size || (shape.height > 1 && layout.stride > size) ||
       extent(shape, layout.stride) > size - layout.offset) {
     throw ArgumentError(fmt::format("wrap: {} at offset {} with stride {} does not fit a buffer of {} bytes",

@@ -4,9 +4,15 @@
 
 namespace pixkiln::runtime {
 
+Program::Program(std::string_view kernel) : kernel_(kernel) {
+  key_.reserve(1000);
+  key_ = kernel;
+  parts_.reserve(12);
+}
+
 Program& Program::define(std::string_view macro, std::string_view value) {
-  macros_.append("#define ").append(macro).append(" ").append(value).append("\n");
-  key_.append(" ").append(macro).append("=").append(value);
+  key_.append("#define ").append(macro) += ' ';
+  key_.append(value) += '\n';
   return *this;
 }
 
@@ -20,8 +26,8 @@ Program& Program::add(const std::string_view& embedded) {
 }
 
 Program& Program::generate(std::string_view key, std::function<std::string()> text) {
-  key_.append("\n").append(key);
-  parts_.emplace_back(macros_.size(), std::move(text));
+  parts_.push_back({key_.size(), key_.size() + key.size() + 1, std::move(text)});
+  key_.append(key) += '\n';
   return *this;
 }
 
@@ -32,10 +38,10 @@ Program& Program::label(std::function<std::string()> text) {
 
 std::string Program::source() const {
   std::string text;
-  std::size_t written = 0;
-  for (const auto& [macros, part] : parts_) {
-    text.append(macros_, written, macros - written).append(part());
-    written = macros;
+  std::size_t written = kernel_.size();
+  for (const Part& part : parts_) {
+    text.append(key_, written, part.start - written).append(part.text());
+    written = part.end;
   }
   return text;
 }

@@ -21,7 +21,7 @@ using BufferPtr = std::shared_ptr<Buffer>;
 /// program's kernels to save its binary.
 class Program {
  public:
-  explicit Program(std::string_view kernel) : kernel_(kernel), key_(kernel) {}
+  explicit Program(std::string_view kernel);
 
   /// Parts follow each other in the order of these calls.
   Program& define(std::string_view macro, std::string_view value);
@@ -40,12 +40,18 @@ class Program {
   [[nodiscard]] std::string source() const;
 
  private:
+  /// What stands in the source for some characters of the key.
+  struct Part {
+    std::size_t start;
+    std::size_t end;
+    std::function<std::string()> text;
+  };
+
   std::string kernel_;
+  /// The kernel's name, then the source with keys in place of its parts.
   std::string key_;
   std::function<std::string()> label_;
-  std::string macros_;
-  /// Each with the length that `macros_` had before it.
-  std::vector<std::pair<std::size_t, std::function<std::string()>>> parts_;
+  std::vector<Part> parts_;
 };
 
 /// Kernel arguments in order. A type with `append_to(Arguments&)` may stand for several.
@@ -59,6 +65,7 @@ class Arguments {
 
   template <typename... Values>
   explicit Arguments(const Values&... values) {
+    list_.reserve(sizeof...(values) == 1 ? 1 : usual_count);
     add(values...);
   }
 
@@ -74,6 +81,8 @@ class Arguments {
   [[nodiscard]] const std::vector<Argument>& list() const { return list_; }
 
  private:
+  static constexpr std::size_t usual_count = 18;
+
   template <typename T>
   void append(const T& value) {
     if constexpr (std::is_same_v<T, BufferPtr>) {
@@ -90,7 +99,6 @@ class Arguments {
   std::vector<Argument> list_;
 };
 
-/// Only users' kernels have a second dimension.
 struct Grid {
   std::size_t groups = 1;
   std::size_t group_size = 1;
