@@ -60,8 +60,11 @@ Workload blend_workload(const Mosaic& mosaic, const Context& context) {
     return result.image;
   };
   check_blend(mosaic, start(0), photos, mask);
-  return {start, mosaic.count * (bytes_of(shape) + bytes_of(mask.shape())) +
-                     7 * bytes_of({mosaic.area().width, mosaic.area().height})};
+  return {start,
+          mosaic.count * (bytes_of(shape) + bytes_of(mask.shape())) +
+              7 * bytes_of({mosaic.area().width, mosaic.area().height}),
+          // Each pixel of a photo meets the same filters.
+          1.0 * mosaic.count * shape.width * shape.height};
 }
 
 Case blend_case(std::string name, const Mosaic& mosaic, Bound bound = {}) {

@@ -37,7 +37,8 @@ class MultiBandBlender {
   /// Starts a new result that covers `area`.
   void prepare(const Rect& area);
   /// `image` is u8 or i16 with three channels, and lies inside the area with its top left at `corner`.
-  /// `mask` is u8 of the same size. Neither is kept, so memory does not grow with their number.
+  /// `mask` is u8 of the same size. Both may be read until the result has been computed, and until then
+  /// their pyramids take another 2.4 bytes a pixel (3.4 for i16).
   void feed(const Image& image, const Image& mask, Point corner);
   /// Ends the result; prepare() starts the next.
   Blended blend();

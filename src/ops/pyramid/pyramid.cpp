@@ -4,8 +4,9 @@
 
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
+#include "ops/pyramid/change_level.cl.hpp"
 #include "ops/pyramid/combine.cl.hpp"
-#include "ops/pyramid/levels.hpp"
+#include "ops/pyramid/filters.hpp"
 #include "ops/pyramid/weighing.cl.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/point.hpp"
@@ -13,24 +14,36 @@
 namespace pixkiln {
 namespace {
 
-using LevelChange = void (*)(runtime::Device&, const graph::Surface&, const graph::Sink&);
+enum class LevelChange { down, up };
 
-Image change_level(std::string_view operation, LevelChange change, const Image& image, const Shape& shape,
-                   double scale) {
+Image change_level(LevelChange change, const Image& image, const Shape& shape) {
+  const bool expands = change == LevelChange::up;
+  const std::string_view operation = expands ? "pyramid_up" : "pyramid_down";
   graph::require_type(operation, image, {Sample::u8, Sample::u16, Sample::i16, Sample::f32});
-  const auto launch = [change](runtime::Device& device, std::span<const graph::Surface> inputs,
-                               const graph::Sink& sink) { change(device, inputs[0], sink); };
-  return graph::make_image(
-             operation, shape,
-             graph::Producer{pyramid::level_spans(graph::device_of(image), image.type()), launch},
-             {graph::copy_of(image, graph::Packing::planar)})
+  const auto launch = [expands](runtime::Device& device, std::span<const graph::Surface> inputs,
+                                const graph::Sink& sink) {
+    const graph::Surface& level = inputs[0];
+    runtime::Program program = sink.start_program(device, "change_level");
+    program.define("EXPANDS", expands ? 1 : 0)
+        .define("PIXEL", graph::cl_type(level.shape.type))
+        .define("CHANNELS", level.shape.channels);
+    pyramid::start_filters(program, sink.spans(), true);
+    pyramid::add_filters(program, sink.spans(), "pixels", level.shape.type);
+    const Shape tasks =
+        with_size(sink.shape(), sink.shape().width, divide_up(sink.shape().height, expands ? 2 : 1));
+    device.launch(program.add(kernels::change_level), graph::span_grid(device, sink.spans(), tasks),
+                  runtime::Arguments(level, graph::size_of(level.shape), graph::size_of(sink.shape()), sink));
+  };
+  const graph::Spans spans = graph::spans_for(graph::device_of(image), is_float(image.type()) ? 4 : 8);
+  const double scale = expands ? 2 : 0.5;
+  return graph::make_image(operation, shape, graph::Producer{spans, launch},
+                           {graph::copy_of(image, graph::Packing::planar)})
       .with_metadata(scaled(image.metadata(), scale, scale));
 }
 
 // To the size of `finer`, which may be odd.
 Image expand_to(const Image& coarser, const Image& finer) {
-  return change_level("pyramid_up", pyramid::expand, coarser,
-                      with_size(coarser.shape(), finer.width(), finer.height()), 2);
+  return change_level(LevelChange::up, coarser, with_size(coarser.shape(), finer.width(), finer.height()));
 }
 
 Image combine(std::string_view operation, std::string_view how, const Image& first, const Image& second) {
@@ -48,7 +61,7 @@ Operation pyramid_down_operation() {
 }
 
 Image pyramid_down(const Image& image) {
-  return change_level("pyramid_down", pyramid::reduce, image, pyramid::halved(image.shape()), 0.5);
+  return change_level(LevelChange::down, image, pyramid::halved(image.shape()));
 }
 
 Operation pyramid_up_operation() {
@@ -56,8 +69,8 @@ Operation pyramid_up_operation() {
 }
 
 Image pyramid_up(const Image& image) {
-  return change_level("pyramid_up", pyramid::expand, image,
-                      with_size(image.shape(), 2 * image.width(), 2 * image.height()), 2);
+  return change_level(LevelChange::up, image,
+                      with_size(image.shape(), 2 * image.width(), 2 * image.height()));
 }
 
 std::vector<Image> laplacian_pyramid(const Image& image, int bands) {

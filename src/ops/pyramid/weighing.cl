@@ -1,15 +1,15 @@
 // How bands are weighed and summed. The rounding is OpenCV's, for a WEIGHT of short or float.
 // A fused program may hold this text twice, so it has only macros.
 
-#define BAND short
 #define SATURATE_SHORT(v) CONVERT(short, CLAMP(v, SPLAT(int, -32768), SPLAT(int, 32767)))
 
 // The weight that changes nothing, which most pixels have.
 #define FULL_short ((short)256)
 #define FULL_float 1.0f
+#define FULL JOIN(FULL_, WEIGHT)
 
-#define WEIGH_short(band, weights) CONVERT(short, CONVERT(int, band) * CONVERT(int, weights) >> 8)
-#define WEIGH_float(band, weights) CONVERT(short, CONVERT(int, CONVERT(float, band) * (weights)))
+#define WEIGH_short(band, weights) (CONVERT(int, band) * CONVERT(int, weights) >> 8)
+#define WEIGH_float(band, weights) CONVERT(int, CONVERT(float, band) * (weights))
 #define WEIGH JOIN(WEIGH_, WEIGHT)
 
 // A GPU divides zero the slow way. This changes no other whole number, and no truncated quotient.
@@ -21,7 +21,11 @@
 #define NORMALISE_short(sums, weights)              \
   CONVERT(short, QUOTIENT(CONVERT(int, sums) * 256, \
                           CONVERT(int, weights) + 1 == 0 ? SPLAT(int, 1) : CONVERT(int, weights) + 1))
-#define NORMALISE_float(sums, weights) CONVERT(short, CONVERT(int, NOT_ZERO(sums) / ((weights) + 1e-5f)))
+// Channels share the reciprocal, and one correction makes the product the rounded quotient (Brisebarre,
+// Muller and Raina, 2004).
+#define DIVIDE(a, b) FMA(FMA(-((a) * (1 / (b))), b, a), 1 / (b), (a) * (1 / (b)))
+#define NORMALISE_float(sums, weights) \
+  CONVERT(short, CONVERT(int, DIVIDE(CONVERT(float, sums), (weights) + 1e-5f)))
 #define NORMALISE JOIN(NORMALISE_, WEIGHT)
 
 #define ADD(a, b) SATURATE_SHORT(CONVERT(int, a) + CONVERT(int, b))

@@ -1,0 +1,31 @@
+// The blender's kernels. No level of the canvas is ever accumulated: each is gathered from all layers.
+#pragma once
+
+#include <optional>
+
+#include "graph/sink.hpp"
+#include "ops/pyramid/layer_table.hpp"
+
+namespace pixkiln::pyramid {
+
+struct Bands {
+  std::shared_ptr<const LayerTable> table;
+  Sample pixel = Sample::u8;
+  Sample weight = Sample::f32;
+  int count = 0;
+};
+
+/// Fills the layers' coarser levels.
+void reduce_layers(runtime::Device& device, const Bands& bands);
+
+/// For the sink of gather_band().
+graph::Spans layer_spans(const runtime::Device& device);
+
+/// One level of the result, given the next coarser one as planes.
+void gather_band(runtime::Device& device, const Bands& bands, int band,
+                 const std::optional<graph::Surface>& coarser, const graph::Sink& sink);
+
+/// The sink has the widest spans.
+void gather_mask(runtime::Device& device, const Bands& bands, const graph::Sink& sink);
+
+}  // namespace pixkiln::pyramid
