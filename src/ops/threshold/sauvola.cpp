@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/layout.hpp"
+#include "graph/borders.cl.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
 #include "graph/sink.hpp"
@@ -84,7 +85,11 @@ void start_sauvola(runtime::Device& device, const graph::Surface& image, const g
     const graph::Int2 tile{round_up(divide_up(width, across), widest_span),
                            std::max(divide_up(height, std::max(tiles_per_unit * units / across, 1)), 8)};
     runtime::Program program = start_program("sauvola_tiles");
-    program.define("ITEMS", items);
+    program.define("ITEMS", items)
+
+        ;
+    graph::add_byte_arithmetic(program, device);
+    program.define("ALIGNED", image.is_aligned(widest_span) ? 1 : 0);
     const std::size_t tiles = divide_up(width, tile[0]) * divide_up(height, tile[1]);
     return device.launch(program.add(kernels::sauvola_tiles), {tiles, static_cast<std::size_t>(items)},
                          arguments.add(tile, sink));
@@ -94,8 +99,8 @@ void start_sauvola(runtime::Device& device, const graph::Surface& image, const g
   const std::size_t bytes = strips * 4 * pitch * (long_sums ? 8 : 4);
   const runtime::BufferPtr scratch = device.allocate(bytes);
   device.zero(scratch, bytes);
-  device.launch(start_program("sauvola_strips").add(kernels::sauvola_strips), {strips, 1},
-                arguments.add(scratch, pitch, sink));
+  device.launch(start_program("sauvola_strips").add(kernels::borders).add(kernels::sauvola_strips),
+                {strips, 1}, arguments.add(scratch, pitch, sink));
 }
 
 }  // namespace

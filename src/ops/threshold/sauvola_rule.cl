@@ -10,24 +10,34 @@ typedef struct {
 } Rule;
 
 // The test is `value + 1 - mean (1 - k) <= mean k sqrt(variance) / 128`. Squared and in floats it settles
-// nearly every pixel, and the table has Leptonica's roundings for those that are close.
-INLINE VEC(uchar) is_ink(Rule rule, VEC(uchar) values, VEC(SUM) sums, VEC(SUM) squares) {
-  const VEC(int) means = CONVERT(int, rule.reciprocal* CONVERT(float, REINTERPRET(SIGNED_SUM, sums)));
-  const VEC(float) mean = CONVERT(float, means);
-  const VEC(float) halves = CONVERT(float, REINTERPRET(SIGNED_SUM, squares >> 1));
-  const VEC(float) variance = 2 * rule.reciprocal * halves - mean * mean;
-  const VEC(float) gap = CONVERT(float, values) + 1 - mean * (1 - rule.k);
-  const VEC(float) slope = mean * (rule.k / 128);
-  const VEC(float) weight = slope * slope;
-  const VEC(float) margin = weight * variance - gap * fabs(gap);
-  VEC(uchar) ink = CONVERT(uchar, (margin >= 0) & 1);
-  // The variance is rounded to a whole number, and the rest allows for the error of floats.
-  if (ANY(fabs(margin) <= 0.7f * weight + 1e-3f * fabs(gap) + 1e-6f)) {
-    UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) {
-      const int m = LANE(int, means, i) & 255;
-      const ulong least = m * m + rule.least_variances[m * 256 + LANE(uchar, values, i)];
-      LANE(uchar, ink, i) = LANE(SUM, squares, i) + (ulong)(rule.count / 2) >= least * rule.count;
-    }
-  }
-  return ink;
+// nearly every pixel. Returns false if one of the span is too close for that, and else margins that are
+// negative for paper.
+INLINE bool find_margins(Rule rule, VEC(uchar) values, VEC(SUM) sums, VEC(SUM) squares,
+                         VEC(float) * margins) {
+  const VEC(float) near_mean = rule.reciprocal * CONVERT(float, REINTERPRET(SIGNED_SUM, sums));
+#if SCHEDULE_CPU
+  // A processor converts signed numbers only.
+  const VEC(float) mean = CONVERT(float, CONVERT(int, near_mean));
+  const VEC(float) mean_square = mean * mean;
+  const VEC(float) variance =
+      FMA(2 * rule.reciprocal, CONVERT(float, REINTERPRET(SIGNED_SUM, squares >> 1)), -mean_square);
+#else
+  const VEC(float) mean = trunc(near_mean);
+  const VEC(float) mean_square = mean * mean;
+  const VEC(float) variance = FMA(rule.reciprocal, CONVERT(float, squares), -mean_square);
+#endif
+  const VEC(float) gap = FMA(mean, rule.k - 1, CONVERT(float, values) + 1);
+  const VEC(float) weight = mean_square * (rule.k * rule.k / 16384);
+  const VEC(float) margin = FMA(weight, variance, -gap * fabs(gap));
+  *margins = margin;
+  // Leptonica rounds the variance to a whole number. The rest allows for the error of floats, which for the
+  // gap's square is below sqrt(weight) / 100.
+  return !ANY(fabs(margin) <= FMA(weight, 0.7f, 3e-4f));
+}
+
+// The table has Leptonica's roundings.
+INLINE bool is_ink(Rule rule, uint value, SUM sum, SUM squares) {
+  const int mean = (int)(rule.reciprocal * (float)(SIGNED_SUM)sum) & 255;
+  const ulong least = mean * mean + rule.least_variances[mean * 256 + value];
+  return squares + (ulong)(rule.count / 2) >= least * rule.count;
 }
