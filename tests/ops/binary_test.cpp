@@ -38,6 +38,20 @@ TEST_P(Morphology, BricksMayBeTallOrLargerThanTheImage) {
   EXPECT_TRUE(same(close_safe(on_device(dot), {2000000, 2000000}), dot));
 }
 
+TEST_P(Morphology, HugeBricksAndWideImagesTakeSeveralPassesAndTiles) {
+  for (const auto& [columns, rows, brick] : {std::tuple{17001, 19, Brick{7, 3}},
+                                             {17001, 5, Brick{9000, 2}},
+                                             {9000, 20, Brick{4097, 17}},
+                                             {70, 3000, Brick{3, 257}},
+                                             {40, 5000, Brick{35, 2100}}}) {
+    const int rare = std::max(40000 / (brick.width * brick.height), 1);
+    const HostImage sparse = scattered(columns, rows, rare, rows);
+    const HostImage grown = reference::dilate(sparse.view(), brick);
+    ASSERT_TRUE(same(dilate(as_view(sparse), brick), grown)) << brick.width;
+    ASSERT_TRUE(same(erode(on_device(grown), brick), reference::erode(grown.view(), brick))) << brick.width;
+  }
+}
+
 TEST_P(Morphology, GreyTakesTheExtremesOfEachChannel) {
   for (int round = 0; round < 45; ++round) {
     const Sample type = std::array{Sample::u8, Sample::u16, Sample::f32}.at(round % 3);

@@ -43,47 +43,75 @@ void plan_axis(std::vector<WindowPass>& passes, const Window& window, int axis, 
   } while (covered < length);
 }
 
-constexpr bool is_wide(const WindowPass& pass) {
-  return pass.reach[0] >= 32;
+std::vector<WindowPass> plan_grey(const Shape& shape, const Window& window, Int2 result_size) {
+  std::vector<WindowPass> passes;
+  const bool flat = window.size[1] == 1;
+  // Where there are few pixels, a launch costs more than many taps.
+  const double most_taps = std::int64_t{result_size[0]} * result_size[1] <= 256 * 256 ? 64 : 16;
+  if (window.size[0] > 1 || flat) plan_axis(passes, window, 0, {result_size[0], shape.height}, most_taps);
+  if (!flat) plan_axis(passes, window, 1, result_size, most_taps);
+  return passes;
 }
 
-std::vector<WindowPass> plan_window(const Shape& shape, const Window& window, Int2 result_size) {
+// Words in a line of local memory, of which a window may take half.
+constexpr int local_line_words = 128;
+
+// One pass takes both sides of any but a huge brick.
+std::vector<WindowPass> plan_bits(const Window& window, Int2 result_size, Schedule schedule) {
+  constexpr int most_adjacent_rows = 256;
+  constexpr int most_taps = 8;
+  const int most_columns = schedule == Schedule::cpu ? window.size[0] : 32 * local_line_words / 2;
   std::vector<WindowPass> passes;
-  const Int2 between{result_size[0], shape.height};
-  const bool flat = window.size[1] == 1;
-  if (shape.type != Sample::bit) {
-    // Where there are few pixels, a launch costs more than many taps.
-    const double most_taps = std::int64_t{result_size[0]} * result_size[1] <= 256 * 256 ? 64 : 16;
-    if (window.size[0] > 1 || flat) plan_axis(passes, window, 0, between, most_taps);
-    if (!flat) plan_axis(passes, window, 1, result_size, most_taps);
-    return passes;
-  }
-  // Bits take any width at once, and a narrow one along with the first rows.
-  const WindowPass across{{window.origin[0], 0}, {window.size[0] - 1, 0}, 1, 1, between};
-  if (is_wide(across)) passes.push_back(across);
-  if (is_wide(across) && flat) return passes;
-  plan_axis(passes, window, 1, result_size, 8);
-  passes[0].origin[0] = across.origin[0];
-  passes[0].reach[0] = across.reach[0];
+  Int2 left{window.size[0] - 1, window.size[1] - 1};
+  do {
+    const int step = window.size[1] - left[1];
+    const Int2 reach{std::min(left[0], most_columns),
+                     std::min(left[1], passes.empty() ? most_adjacent_rows - 1 : step * (most_taps - 1))};
+    left = {left[0] - reach[0], left[1] - reach[1]};
+    passes.push_back({passes.empty() ? window.origin : Int2{},
+                      reach,
+                      1,
+                      step,
+                      {result_size[0] + left[0], result_size[1] + left[1]}});
+  } while (left != Int2{});
   return passes;
 }
 
 void launch_bits(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,
                  const Surface& target) {
-  const graph::Spans spans = graph::spans_for(device, 4);
+  graph::Spans spans = graph::spans_for(device, 1);
+  spans.most_items = local_line_words;
+  // The more rows share a tall window's middle, the fewer are loaded.
+  const int gpu_run = pass.step == 1 && pass.reach[1] >= 31 ? 32 : 8;
+  const int run = spans.on_cpu() ? 16 : gpu_run;
   const std::uint32_t flip = window.greatest ? 0 : ~0U;
   const std::uint32_t outside = window.on_zeros ? flip : 0;
   runtime::Program program = graph::start_program(device, "brick_bits", spans);
-  program.define("WIDE", is_wide(pass) ? 1 : 0).add(kernels::words).add(kernels::brick_bits);
-  const runtime::Grid grid = graph::span_grid(device, spans, in_words(target.shape));
+  if (!spans.on_cpu()) {
+    program.define("SHORT", pass.step == 1 && pass.reach[1] < run - 1 ? 1 : 0)
+        .define("TALL", pass.step == 1 && pass.reach[1] >= run - 1 ? 1 : 0);
+  }
+  program.define("WIDE", pass.reach[0] >= 32 ? 1 : 0)
+      .define("RUN", run)
+      .define("PITCH", local_line_words)
+      .add(kernels::words)
+      .add(kernels::brick_bits);
   runtime::Arguments arguments(image, graph::size_of(image.shape), pass.origin, pass.reach, pass.step, flip,
                                outside, pass.result_size, target);
+  const Shape words = in_words(target.shape);
   if (spans.on_cpu()) {
+    const runtime::Grid grid = graph::strip_grid(device, words);
     const int pixels = std::max(image.shape.width - pass.origin[0], target.shape.width + pass.reach[0]);
-    const int pitch = round_up(pixels / 32, widest_span) + 4 * widest_span;
-    arguments.add(device.allocate(grid.groups * pitch * sizeof(std::uint32_t)), pitch);
+    const int pitch = round_up(pixels / 32, widest_span) + 3 * widest_span;
+    return device.launch(
+        program, grid,
+        arguments.add(device.allocate(grid.groups * run * pitch * sizeof(std::uint32_t)), pitch));
   }
-  device.launch(program, grid, arguments);
+  const int across = divide_up(words.width, local_line_words - divide_up(pass.reach[0], 32) - 2);
+  const int tile = divide_up(words.width, across);
+  const runtime::Grid grid{divide_up<std::size_t>(words.height, run), graph::group_size_for(device, spans),
+                           divide_up<std::size_t>(words.width, tile)};
+  device.launch(program, grid, arguments.add(tile));
 }
 
 void launch_grey(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,
@@ -115,10 +143,12 @@ void launch_grey(runtime::Device& device, const Surface& image, const Window& wi
 
 Surface slide(runtime::Device& device, const Surface& image, const Window& window, Int2 result_size) {
   Surface latest = image;
-  for (const WindowPass& pass : plan_window(image.shape, window, result_size)) {
+  const bool bits = image.shape.type == Sample::bit;
+  for (const WindowPass& pass : bits ? plan_bits(window, result_size, device.schedule())
+                                     : plan_grey(image.shape, window, result_size)) {
     Surface target =
         graph::allocate(device, with_size(image.shape, pass.result_size[0], pass.result_size[1]));
-    (image.shape.type == Sample::bit ? launch_bits : launch_grey)(device, latest, window, pass, target);
+    (bits ? launch_bits : launch_grey)(device, latest, window, pass, target);
     latest = std::move(target);
   }
   return latest;
