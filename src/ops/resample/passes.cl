@@ -2,18 +2,22 @@
 // which. Between the passes samples have 16 bits, as in zimg. These are macros to suit any vector width.
 // Samples of ushort are clamped to `highest`, which the kernel takes.
 
-#define ROUND_AND_CLAMP(sum, bits, top) CLAMP(((sum) + (1 << ((bits)-1))) >> (bits), 0, top)
+// Sums start with the half that rounds them. NVIDIA has one instruction for this order of limits.
+#define HALF_OF(bits) (1 << ((bits)-1))
+#define LIMITED(v, top) MAX(MIN(v, top), 0)
 
 #if EIGHT_BIT
 // zimg shifts the samples up by 8 first, which is the same as shifting their sum down by 8 less.
 #define FIRST_SHIFT 6
-#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, FIRST_SHIFT, 65535)
-#define HALVES_TO_EVEN(v, T) (((v) + (T)127 + (((v) >> 8) & (T)1)) >> 8)
-#define END_SECOND_PASS(sum) HALVES_TO_EVEN(CLAMP(((sum) + 8192) >> 14, 0, 255 * 256), int)
+#define END_FIRST_PASS(sum) LIMITED((sum) >> FIRST_SHIFT, 65535)
+// From 16 bits to 8, with `dropped` more below them that do not count.
+#define HALVES_TO_EVEN(v, T, dropped) \
+  (((v) + (T)(127 << dropped) + (((v) >> 8) & (T)(1 << dropped))) >> (8 + dropped))
+#define END_SECOND_PASS(sum) HALVES_TO_EVEN(LIMITED(sum, 255 << 22), int, 14)
 #else
 #define FIRST_SHIFT 14
-#define END_FIRST_PASS(sum) ROUND_AND_CLAMP(sum, FIRST_SHIFT, highest)
-#define END_SECOND_PASS(sum) ROUND_AND_CLAMP(sum, 14, highest)
+#define END_FIRST_PASS(sum) LIMITED((sum) >> FIRST_SHIFT, highest)
+#define END_SECOND_PASS(sum) LIMITED((sum) >> 14, highest)
 #endif
 
 // Taps: the first input of each output, the weights, and how many each output has.

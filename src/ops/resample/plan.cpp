@@ -8,38 +8,37 @@
 namespace pixkiln::resample {
 namespace {
 
-// The most outputs that a tile may have along an axis, if each input takes `unit` of `capacity` and
-// tiles start reading at a multiple of `alignment`. 0 if not even one fits.
-int longest_tile(const Taps& taps, int unit, int alignment, int capacity) {
+// The most outputs that a tile may have along an axis, if each input takes `unit` of `capacity`. 0 if not
+// even one fits.
+int longest_tile(const Taps& taps, int unit, int capacity) {
   const auto fits = [&](int length) {
     for (int start = 0; start < taps.outputs(); start += length) {
       const int last = std::min(start + length, taps.outputs()) - 1;
-      if ((taps.first[last] + taps.count) * unit - round_down(taps.first[start] * unit, alignment) >
-          capacity) {
-        return false;
-      }
+      if ((taps.first[last] + taps.count - taps.first[start]) * unit > capacity) return false;
     }
     return true;
   };
   // Longer ones would leave a small picture too few groups.
   int length = 8 * std::min(capacity, 32);
-  while (length > 0 && !fits(length)) length -= length > 32 ? 8 : 1;
+  while (length > 0 && !fits(length)) --length;
   return length;
 }
 
 std::optional<Tiling> choose_tiling(const Taps& x, const Taps& y, int channels, bool horizontal_first) {
   if (horizontal_first) {
-    const graph::Int2 capacity{channels <= 2 ? 128 : 64, 32};
+    const graph::Int2 capacity{64, 32};
     // An odd count of taps gets one more.
-    const int rows = longest_tile(y, 1, 1, capacity[1] - y.count % 2);
+    const int rows = longest_tile(y, 1, capacity[1] - y.count % 2);
     return rows > 0 ? std::optional(Tiling{capacity, {capacity[0], rows}}) : std::nullopt;
   }
   // Neighbouring tiles both compute the columns that their taps share, so more taps want wider tiles.
   constexpr int samples = 4096;
   int width = 256;
   while (width < samples && 4 * (x.count * channels + 16) > width) width *= 2;
-  const int columns = longest_tile(x, channels, 16, width);
-  return columns > 0 ? std::optional(Tiling{{width, samples / width}, {columns, samples / width}})
+  // A tile starts reading at a multiple of 16 in memory.
+  const int columns = longest_tile(x, channels, width - 15);
+  return columns > 0 ? std::optional(
+                           Tiling{{width, samples / width}, {columns, samples / width}, width == 256 ? 2 : 1})
                      : std::nullopt;
 }
 
@@ -57,14 +56,33 @@ DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int coun
           runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
 }
 
-DeviceTaps send_in_pairs(runtime::Device& device, const Taps& taps) {
-  const int count = round_up(taps.count, 2);
-  return send(device, taps, taps.outputs(), count, [&](int output, int tap) { return output * count + tap; });
+// Each `band` outputs get the taps of them all, pair by pair.
+DeviceTaps send_in_pairs(runtime::Device& device, const Taps& taps, int band) {
+  const auto lead = [&](int output) { return taps.first[output] - taps.first[output - output % band]; };
+  int count = 0;
+  for (int output = 0; output < taps.outputs(); ++output)
+    count = std::max(count, round_up(lead(output) + taps.count, 2));
+  std::vector<int> first;
+  std::vector<std::int16_t> weights(static_cast<std::size_t>(round_up(taps.outputs(), band)) * count);
+  for (int output = 0; output < taps.outputs(); ++output) {
+    if (output % band == 0) first.push_back(taps.first[output]);
+    const auto start = static_cast<std::size_t>(output - output % band) * count;
+    for (int tap = 0, place = lead(output); tap < taps.count; ++tap, ++place)
+      weights[start + (place / 2 * band + output % band) * 2 + place % 2] =
+          static_cast<std::int16_t>(taps.weight(output, tap));
+  }
+  return {runtime::copy_to_device(device, std::as_bytes(std::span(first))),
+          runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
 }
 
 DeviceTaps send_by_tap(runtime::Device& device, const Taps& taps) {
   return send(device, taps, taps.outputs(), taps.count,
               [&](int output, int tap) { return tap * taps.outputs() + output; });
+}
+
+DeviceTaps send_by_pair(runtime::Device& device, const Taps& taps) {
+  return send(device, taps, taps.outputs(), round_up(taps.count, 2),
+              [&](int output, int tap) { return (tap / 2 * taps.outputs() + output) * 2 + tap % 2; });
 }
 
 // As weigh_columns() in strips_across_first.cl reads them.
@@ -92,8 +110,10 @@ DeviceTaps send_for_bands(runtime::Device& device, const Taps& taps) {
 }
 
 std::string key_of(const Axis& axis) {
-  return fmt::format("{} {} {} {} {} {}", axis.from, axis.to, axis.from_offset, axis.to_offset, axis.fields,
-                     axis.ratio);
+  const std::array<double, 6> numbers{1.0 * axis.from, 1.0 * axis.to,           axis.from_offset,
+                                      axis.to_offset,  axis.fields ? 1.0 : 0.0, axis.ratio};
+  // As bytes, since each frame needs it and printing is slow.
+  return {reinterpret_cast<const char*>(numbers.data()), sizeof(numbers)};
 }
 
 }  // namespace
@@ -118,8 +138,11 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
-    const auto send_across = tiling ? send_by_tap : order ? send_in_blocks : send_for_bands;
-    return Plan{order, tiling, send_across(device, across), send_in_pairs(device, down)};
+    const auto for_tiles = order ? send_by_pair : send_by_tap;
+    const auto for_strips = order ? send_in_blocks : send_for_bands;
+    const auto send_across = tiling ? for_tiles : for_strips;
+    return Plan{order, tiling, send_across(device, across),
+                send_in_pairs(device, down, tiling ? tiling->band : 1)};
   });
 }
 

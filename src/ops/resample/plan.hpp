@@ -23,6 +23,8 @@ struct Tiling {
   graph::Int2 capacity;
   /// The part of the result that a group makes.
   graph::Int2 tile;
+  /// Rows that a work-item makes together, if the vertical pass is first.
+  int band = 1;
 };
 
 struct Plan {

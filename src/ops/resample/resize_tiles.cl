@@ -1,41 +1,70 @@
 // The GPU schedule: a group makes one tile. The first pass lands in local memory, which holds
-// TILE_HEIGHT rows of TILE_WIDTH. Horizontal weights lie tap by tap, so that neighbours load together,
-// and a work-item uses each for RUN rows.
+// TILE_HEIGHT rows of TILE_WIDTH. Horizontal weights lie tap by tap or pair by pair, so that neighbours load
+// together, and a work-item uses each for RUN rows.
 
-#define FOR_EACH_TASK(task, count) for (int task = get_local_id(0); task < (count); task += GROUP_SIZE)
+#define FOR_EACH_TASK(task, count) \
+  _Pragma("nounroll") for (uint task = get_local_id(0); task < (count); task += GROUP_SIZE)
 
-// The group's part of the result: x, y, width, height.
-INLINE int4 own_tile(int2 size, int2 tile_size) {
-  const uint across = (uint)(size.x + tile_size.x - 1) / tile_size.x;
-  const uint group = get_group_id(0);
-  const int2 corner = (int2)(group % across, group / across) * tile_size;
-  return (int4)(corner, min(tile_size, size - corner));
+// The group's part of the result.
+typedef struct {
+  int x, y, width, height;
+} Tile;
+
+INLINE Tile own_tile(int2 size, int2 tile_size) {
+  const int x = get_group_id(0) * tile_size.x;
+  const int y = get_group_id(1) * tile_size.y;
+  const Tile tile = {x, y, MIN(tile_size.x, size.x - x), MIN(tile_size.y, size.y - y)};
+  return tile;
 }
+
+#define PER_WORD (EIGHT_BIT ? 4 : 2)
 
 #if HORIZONTAL_FIRST
 
+// Pairs of taps that are loaded at once, and whose weights are the halves of an int.
+#define PAIRS 3
+#define PAIR_WORDS ((2 * PAIRS * CHANNELS + PER_WORD - 1) / PER_WORD)
+
+INLINE void add_pairs(int* sums, global const uchar* from, const int* weights) {
+  uint words[PAIR_WORDS];
+  load_words(from, words, PAIR_WORDS);
+  UNROLL for (int i = 0; i < PAIRS; ++i) {
+    FOR_EACH_CHANNEL (c, CHANNELS) {
+      const int a = 2 * i * CHANNELS + c;
+      const int b = a + CHANNELS;
+#if !EIGHT_BIT
+      sums[c] += (short)weights[i] * (ushort)(words[a / 2] >> a % 2 * 16) +
+                 (weights[i] >> 16) * (ushort)(words[b / 2] >> b % 2 * 16);
+#elif CHANNELS == 1
+      sums[c] = add_weighed_bytes(sums[c], weights[i], words[a / 4], a % 4);
+#else
+      sums[c] = add_weighed_bytes(sums[c], weights[i],
+                                  pick_bytes(words[a / 4], words[b / 4], a % 4 | (4 + b % 4) << 4), false);
+#endif
+    }
+  }
+}
+
 KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
               SINK_PARAMETERS) {
-  local VEC(ushort) between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
-  const int4 tile = own_tile(size, tile_size);
+  local uint4 between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
+  const Tile tile = own_tile(size, tile_size);
   const int top = y_first[tile.y];
-  const int rows = y_first[tile.y + tile.w - 1] + y_taps - top;
+  const int rows = y_first[tile.y + tile.height - 1] + y_taps - top;
 
   FOR_EACH_TASK (task, (rows + RUN - 1) / RUN * TILE_WIDTH) {
     const int column = task % TILE_WIDTH;
     const int row = task / TILE_WIDTH * RUN;
     const int x = min(tile.x + column, size.x - 1);
-    global const SAMPLE* from[RUN];
-    UNROLL for (int r = 0; r < RUN; ++r) {
-      from[r] =
-          (global const SAMPLE*)ROW(image, min(top + row + r, image_size.y - 1)) + x_first[x] * CHANNELS;
-    }
-    int sums[RUN][CHANNELS] = {{0}};
-    _Pragma("unroll 2") for (int t = 0; t < x_taps; ++t) {
-      const int weight = x_weights[t * size.x + x];
-      UNROLL for (int r = 0; r < RUN; ++r) {
-        FOR_EACH_CHANNEL (c, CHANNELS) sums[r][c] += weight * from[r][t * CHANNELS + c];
-      }
+    int sums[RUN][CHANNELS];
+    UNROLL for (int r = 0; r < RUN; ++r) FOR_EACH_CHANNEL (c, CHANNELS) sums[r][c] = HALF_OF(FIRST_SHIFT);
+    _Pragma("nounroll") for (int t = 0; t < x_taps; t += 2 * PAIRS) {
+      int weights[PAIRS];
+      UNROLL for (int i = 0; i < PAIRS; ++i) weights[i] =
+          t + 2 * i < x_taps ? ((global const int*)x_weights)[(t / 2 + i) * size.x + x] : 0;
+      const int offset = (x_first[x] + t) * CHANNELS * sizeof(SAMPLE);
+      UNROLL for (int r = 0; r < RUN; ++r)
+          add_pairs(sums[r], ROW(image, MIN(top + row + r, image_size.y - 1)) + offset, weights);
     }
     UNROLL for (int r = 0; r < RUN; ++r) {
       FOR_EACH_CHANNEL (c, CHANNELS)
@@ -44,19 +73,33 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 t
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_EACH_TASK (task, tile.w * (TILE_WIDTH / LANES)) {
+  FOR_EACH_TASK (task, tile.height * (TILE_WIDTH / LANES)) {
     const int span = task % (TILE_WIDTH / LANES);
     const int y = tile.y + task / (TILE_WIDTH / LANES);
-    if (span * LANES >= tile.z) continue;
+    if (span * LANES >= tile.width) continue;
     const int row = y_first[y] - top;
-    VEC(int) sums[CHANNELS];
-    FOR_EACH_CHANNEL (c, CHANNELS) sums[c] = 0;
-    _Pragma("unroll 2") for (int t = 0; t < y_taps; ++t) {
-      const int weight = y_weights[y * y_taps + t];
-      FOR_EACH_CHANNEL (c, CHANNELS) sums[c] += weight * CONVERT(int, between[c][row + t][span]);
+    // A word holds two samples. Weighing it whole spares taking out the lower one.
+    uint4 words[CHANNELS];
+    uint4 upper[CHANNELS];
+    FOR_EACH_CHANNEL (c, CHANNELS) {
+      words[c] = HALF_OF(14) * 0x10001u;
+      upper[c] = HALF_OF(14);
+    }
+    _Pragma("unroll 3") for (int t = 0; t < y_taps; t += 2) {
+      const int weights = *(global const int*)(y_weights + y * y_taps + t);
+      FOR_EACH_CHANNEL (c, CHANNELS) {
+        const uint4 a = between[c][row + t][span];
+        const uint4 b = between[c][row + t + 1][span];
+        words[c] += (uint)(short)weights * a + (uint)(weights >> 16) * b;
+        upper[c] += (uint)(short)weights * (a >> 16) + (uint)(weights >> 16) * (b >> 16);
+      }
     }
     VEC(SAMPLE) pixels[CHANNELS];
-    FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = CONVERT(SAMPLE, END_SECOND_PASS(sums[c]));
+    FOR_EACH_CHANNEL (c, CHANNELS) {
+      const uint4 lower = words[c] - (upper[c] << 16);
+      const int8 sums = as_int8((uint8)(lower, upper[c]).s04152637);
+      pixels[c] = CONVERT(SAMPLE, END_SECOND_PASS(sums));
+    }
     emit(SINK_ARGUMENTS, tile.x + span * LANES, y, pixels);
   }
 }
@@ -64,7 +107,6 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 t
 #else
 
 // The vertical pass does not tell channels apart, and takes samples in chunks of 16.
-#define PER_WORD (EIGHT_BIT ? 4 : 2)
 #define CHUNKS (TILE_WIDTH / 16)
 
 INLINE void load_chunk(global const uchar* from, uint* words) {
@@ -77,14 +119,10 @@ INLINE void load_chunk(global const uchar* from, uint* words) {
 
 // Two taps, whose weights are the halves of `weights`.
 INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weights) {
-#if EIGHT_BIT && NVIDIA_DOT_PRODUCT
-  UNROLL for (int i = 0; i < 16; i += 2) {
-    uint pairs;
-    asm("prmt.b32 %0, %1, %2, %3;"
-        : "=r"(pairs)
-        : "r"(upper[i / 4]), "r"(lower[i / 4]), "r"(i % 4 == 0 ? 0x5140 : 0x7362));
-    asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[i]) : "r"(weights), "r"(pairs));
-    asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sums[i + 1]) : "r"(weights), "r"(pairs));
+#if EIGHT_BIT
+  UNROLL for (int i = 0; i < 16; ++i) {
+    const uint pairs = pick_bytes(upper[i / 4], lower[i / 4], i % 4 < 2 ? 0x5140 : 0x7362);
+    sums[i] = add_weighed_bytes(sums[i], weights, pairs, i % 2);
   }
 #else
   UNROLL for (int i = 0; i < 16; ++i) {
@@ -98,38 +136,45 @@ INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weig
 KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
               SINK_PARAMETERS) {
   local uint4 between[TILE_HEIGHT][2 * CHUNKS];
-  const int4 tile = own_tile(size, tile_size);
-  const int left = x_first[tile.x] * CHANNELS & ~15;
-  const int right = (x_first[tile.x + tile.z - 1] + x_taps) * CHANNELS;
+  const Tile tile = own_tile(size, tile_size);
+  // Chunks of a view start where those of its whole do.
+  const int skew = ALIGNED ? image_at.s0 % 16 / sizeof(SAMPLE) : 0;
+  const int left = ((x_first[tile.x] * CHANNELS + skew) & ~15) - skew;
+  const int right = (x_first[tile.x + tile.width - 1] + x_taps) * CHANNELS;
 
-  FOR_EACH_TASK (task, TILE_HEIGHT * CHUNKS) {
+  // A band of rows shares its loads. Its taps are those of all its rows, whose weights lie pair by pair.
+  FOR_EACH_TASK (task, TILE_HEIGHT / BAND * CHUNKS) {
     const int chunk = task % CHUNKS;
+    const int row = task / CHUNKS * BAND;
     if (left + chunk * 16 >= right) continue;
-    const int y = min(tile.y + task / CHUNKS, size.y - 1);
-    const int top = y_first[y];
-    global const uchar* from = ROW(image, top) + (left + chunk * 16) * sizeof(SAMPLE);
-    global const int* weights = (global const int*)(y_weights + y * y_taps);
-    int sums[16] = {0};
-    _Pragma("unroll 2") for (int t = 0; t < y_taps; t += 2, from += 2 * image_at.s1) {
+    const int band = (uint)MIN(tile.y + row, size.y - 1) / BAND;
+    const int top = y_first[band];
+    const int offset = (left + chunk * 16) * (int)sizeof(SAMPLE);
+    global const int* weights = (global const int*)(y_weights + band * BAND * y_taps);
+    int sums[BAND][16];
+    UNROLL for (int i = 0; i < BAND * 16; ++i) sums[i / 16][i % 16] = HALF_OF(FIRST_SHIFT);
+    _Pragma("unroll 2") for (int t = 0; t < y_taps; t += 2, weights += BAND) {
       uint upper[16 / PER_WORD];
       uint lower[16 / PER_WORD];
-      load_chunk(from, upper);
-      load_chunk(top + t + 1 < image_size.y ? from + image_at.s1 : from, lower);
-      add_chunks(sums, upper, lower, *weights++);
+      load_chunk(ROW(image, MIN(top + t, image_size.y - 1)) + offset, upper);
+      load_chunk(ROW(image, MIN(top + t + 1, image_size.y - 1)) + offset, lower);
+      UNROLL for (int r = 0; r < BAND; ++r) add_chunks(sums[r], upper, lower, weights[r]);
     }
-    uint pairs[8];
-    UNROLL for (int i = 0; i < 8; ++i) pairs[i] =
-        END_FIRST_PASS(sums[2 * i]) | (uint)END_FIRST_PASS(sums[2 * i + 1]) << 16;
-    between[task / CHUNKS][2 * chunk] = (uint4)(pairs[0], pairs[1], pairs[2], pairs[3]);
-    between[task / CHUNKS][2 * chunk + 1] = (uint4)(pairs[4], pairs[5], pairs[6], pairs[7]);
+    UNROLL for (int r = 0; r < BAND; ++r) {
+      uint pairs[8];
+      UNROLL for (int i = 0; i < 8; ++i) pairs[i] =
+          pick_bytes(END_FIRST_PASS(sums[r][2 * i]), END_FIRST_PASS(sums[r][2 * i + 1]), 0x5410);
+      UNROLL for (int i = 0; i < 2; ++i) between[row + r][2 * chunk + i] = vload4(i, pairs);
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  FOR_EACH_TASK (task, TILE_HEIGHT / RUN * tile.z) {
-    const int run = (uint)task / (uint)tile.z;
-    const int x = tile.x + task - run * tile.z;
+  FOR_EACH_TASK (task, TILE_HEIGHT / RUN * tile.width) {
+    const int run = TILE_HEIGHT == RUN ? 0 : TILE_HEIGHT == 2 * RUN ? task >= tile.width : task / tile.width;
+    const int x = tile.x + task - run * tile.width;
     local const ushort* from = (local const ushort*)between[run * RUN] + x_first[x] * CHANNELS - left;
-    int sums[RUN][CHANNELS] = {{0}};
+    int sums[RUN][CHANNELS];
+    UNROLL for (int r = 0; r < RUN; ++r) FOR_EACH_CHANNEL (c, CHANNELS) sums[r][c] = HALF_OF(14);
     _Pragma("unroll 4") for (int t = 0; t < x_taps; ++t) {
       const int weight = x_weights[t * size.x + x];
       UNROLL for (int r = 0; r < RUN; ++r) {
@@ -141,8 +186,7 @@ KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 t
       FOR_EACH_CHANNEL (c, CHANNELS) pixels[r][c] = END_SECOND_PASS(sums[r][c]);
     }
     UNROLL for (int r = 0; r < RUN; ++r) {
-      if (run * RUN + r >= tile.w) break;
-      emit(SINK_ARGUMENTS, x, tile.y + run * RUN + r, pixels[r]);
+      if (run * RUN + r < tile.height) emit(SINK_ARGUMENTS, x, tile.y + run * RUN + r, pixels[r]);
     }
   }
 }

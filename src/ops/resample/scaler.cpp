@@ -30,20 +30,22 @@ runtime::Program start_program(const runtime::Device& device, const Plan& plan, 
 
 void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& image, int highest,
                   const Sink& sink) {
-  const auto [capacity, tile] = *plan.tiling;
+  const auto [capacity, tile, band] = *plan.tiling;
   // The more rows share a horizontal weight, the fewer are loaded; the sums must still fit registers.
-  const int sums = plan.horizontal_first ? 8 : 16;
+  const int sums = plan.horizontal_first ? 4 : 16;
   const int run = std::min(capacity[1], sums / (image.shape.channels <= 2 ? image.shape.channels : 4));
   runtime::Program program = start_program(device, plan, image.shape, sink);
+  graph::add_byte_arithmetic(program, device);
   program.define("TILE_WIDTH", capacity[0])
       .define("TILE_HEIGHT", capacity[1])
       .define("RUN", run)
-      .define("NVIDIA_DOT_PRODUCT", device.limits().nvidia_dot_product ? 1 : 0)
-      .define("ALIGNED", !plan.horizontal_first && (image.offset | image.stride) % 16 == 0 ? 1 : 0)
+      .define("BAND", band)
+
+      .define("ALIGNED", !plan.horizontal_first && image.stride % 16 == 0 ? 1 : 0)
       .add(kernels::resize_tiles);
-  const runtime::Grid grid{divide_up<std::size_t>(sink.shape().width, tile[0]) *
-                               divide_up<std::size_t>(sink.shape().height, tile[1]),
-                           static_cast<std::size_t>(device.limits().group_size)};
+  const runtime::Grid grid{divide_up<std::size_t>(sink.shape().width, tile[0]),
+                           graph::group_size_for(device, sink.spans()),
+                           divide_up<std::size_t>(sink.shape().height, tile[1])};
   device.launch(program, grid,
                 runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
                                    graph::size_of(image.shape), tile, highest, sink));
@@ -86,7 +88,7 @@ Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y, int
 
   std::shared_ptr<const Plan> plan = plan_for(graph::device_of(image), filter, x, y, image.channels());
   graph::Spans spans{Schedule::cpu, widest_span};
-  if (plan->tiling) spans = {Schedule::gpu, plan->horizontal_first ? 8 : 1};
+  if (plan->tiling) spans = {Schedule::gpu, plan->horizontal_first ? 8 : 1, 256 / plan->tiling->band};
   const auto launch = [plan, highest](runtime::Device& device, std::span<const Surface> inputs,
                                       const Sink& sink) {
     (plan->tiling ? launch_tiles : launch_strips)(device, *plan, inputs[0], highest, sink);

@@ -6,7 +6,7 @@
 #define START ((32768 << 14) + (1 << 13))
 #if EIGHT_BIT
 #define TO_SHORT(v) CONVERT(short, v)
-#define FIRST_START (1 << (FIRST_SHIFT - 1))
+#define FIRST_START HALF_OF(FIRST_SHIFT)
 #else
 #define TO_SHORT(v) (as_short16(v) ^ BIAS)
 #define FIRST_START START
@@ -40,7 +40,7 @@ INLINE short16 end_first_pass(const int8* sums, int highest) {
 INLINE VEC(SAMPLE) end_second_pass(const int8* sums, int highest) {
 #if EIGHT_BIT
   const ushort16 wide = narrow(sums, 14, 255 * 256);
-  return CONVERT(uchar, HALVES_TO_EVEN(wide, ushort));
+  return CONVERT(uchar, HALVES_TO_EVEN(wide, ushort, 0));
 #else
   return narrow(sums, 14, highest);
 #endif
