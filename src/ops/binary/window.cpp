@@ -6,6 +6,8 @@
 #include "base/layout.hpp"
 #include "ops/binary/brick_bits.cl.hpp"
 #include "ops/binary/brick_grey.cl.hpp"
+#include "ops/binary/brick_strips.cl.hpp"
+#include "ops/binary/brick_tiles.cl.hpp"
 #include "ops/binary/words.cl.hpp"
 #include "ops/binary/words.hpp"
 
@@ -82,15 +84,10 @@ void launch_bits(runtime::Device& device, const Surface& image, const Window& wi
   graph::Spans spans = graph::spans_for(device, 1);
   spans.most_items = local_line_words;
   // The more rows share a tall window's middle, the fewer are loaded.
-  const int gpu_run = pass.step == 1 && pass.reach[1] >= 31 ? 32 : 8;
-  const int run = spans.on_cpu() ? 16 : gpu_run;
+  const int run = spans.on_cpu() || (pass.step == 1 && pass.reach[1] >= 31) ? 32 : 8;
   const std::uint32_t flip = window.greatest ? 0 : ~0U;
   const std::uint32_t outside = window.on_zeros ? flip : 0;
   runtime::Program program = graph::start_program(device, "brick_bits", spans);
-  if (!spans.on_cpu()) {
-    program.define("SHORT", pass.step == 1 && pass.reach[1] < run - 1 ? 1 : 0)
-        .define("TALL", pass.step == 1 && pass.reach[1] >= run - 1 ? 1 : 0);
-  }
   program.define("WIDE", pass.reach[0] >= 32 ? 1 : 0)
       .define("RUN", run)
       .define("PITCH", local_line_words)
@@ -102,16 +99,18 @@ void launch_bits(runtime::Device& device, const Surface& image, const Window& wi
   if (spans.on_cpu()) {
     const runtime::Grid grid = graph::strip_grid(device, words);
     const int pixels = std::max(image.shape.width - pass.origin[0], target.shape.width + pass.reach[0]);
-    const int pitch = round_up(pixels / 32, widest_span) + 3 * widest_span;
-    return device.launch(
-        program, grid,
-        arguments.add(device.allocate(grid.groups * run * pitch * sizeof(std::uint32_t)), pitch));
+    const int pitch = round_up(pixels / 32, widest_span) + 4 * widest_span;
+    const runtime::BufferPtr scratch =
+        device.allocate(grid.groups * (2 + run) * pitch * sizeof(std::uint32_t));
+    return device.launch(program.add(kernels::brick_strips), grid, arguments.add(scratch, pitch));
   }
+  program.define("SHORT", pass.step == 1 && pass.reach[1] < run - 1 ? 1 : 0)
+      .define("TALL", pass.step == 1 && pass.reach[1] >= run - 1 ? 1 : 0);
   const int across = divide_up(words.width, local_line_words - divide_up(pass.reach[0], 32) - 2);
   const int tile = divide_up(words.width, across);
   const runtime::Grid grid{divide_up<std::size_t>(words.height, run), graph::group_size_for(device, spans),
                            divide_up<std::size_t>(words.width, tile)};
-  device.launch(program, grid, arguments.add(tile));
+  device.launch(program.add(kernels::brick_tiles), grid, arguments.add(tile));
 }
 
 void launch_grey(runtime::Device& device, const Surface& image, const Window& window, const WindowPass& pass,
