@@ -70,7 +70,7 @@ void launch_strips(runtime::Device& device, const Plan& plan, const Surface& ima
   constexpr int band = 8;
   const int scratch_rows =
       image.shape.channels *
-      (plan.horizontal_first ? 1 + plan.y.count : band + divide_up(band * 64, scratch_width));
+      (plan.horizontal_first ? 3 + plan.y.count : band + divide_up(band * 64, scratch_width));
   const runtime::BufferPtr scratch =
       device.allocate(grid.groups * scratch_rows * scratch_width * sizeof(std::int16_t));
   device.launch(

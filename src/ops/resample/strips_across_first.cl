@@ -1,7 +1,8 @@
 // Strips with the horizontal pass first, as for an enlargement.
 
-// The rows of scratch that are weighed together.
-#define LINES (CHANNELS % 2 == 0 ? 2 : 1)
+// Rows that the first pass weighs together, and spans that the second does.
+#define LINES 2
+#define RUN (CHANNELS == 1 ? 4 : CHANNELS == 2 ? 2 : 1)
 
 // Neighbours added, within each half as a processor does it.
 INLINE int8 add_pairs(int8 a, int8 b) {
@@ -40,46 +41,55 @@ INLINE void weigh_columns(int8 sums[LINES][2], int start, global const short* li
 KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
               int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
   global short* planes = scratch + get_global_id(0) * scratch_rows * scratch_width;
-  global short* between = planes + CHANNELS * scratch_width;
+  const int line_stride = CHANNELS * scratch_width;
+  // A ring of the last rows that the first pass made.
+  global short* between = planes + LINES * line_stride;
+  const int ring = y_taps + LINES - 1;
   const int end = strip_start(get_global_id(0) + 1, size.y);
   int next_row = 0;
   for (int y = strip_start(get_global_id(0), size.y); y < end; ++y) {
     VEC(SAMPLE) pixels[CHANNELS];
     const int top = y_first[y];
-    global const short* weights = y_weights + y * y_taps;
-    // `between` is a ring of the last y_taps rows.
-    for (next_row = max(next_row, top); next_row < top + y_taps; ++next_row) {
-      for (int x = 0; x < image_size.x; x += LANES) {
-        load_pixels(ROW(image, min(next_row, image_size.y - 1)), x, image_size.x, pixels);
-        FOR_EACH_CHANNEL (c, CHANNELS) STORE(short, planes + c * scratch_width + x, TO_SHORT(pixels[c]));
+    for (next_row = max(next_row, top); next_row < top + y_taps; next_row += LINES) {
+      for (int line = 0; line < LINES; ++line) {
+        for (int x = 0; x < image_size.x; x += LANES) {
+          load_pixels(ROW(image, min(next_row + line, image_size.y - 1)), x, image_size.x, pixels);
+          FOR_EACH_CHANNEL (c, CHANNELS)
+            STORE(short, planes + line * line_stride + c * scratch_width + x, TO_SHORT(pixels[c]));
+        }
       }
-      for (int c = 0; c < CHANNELS; c += LINES) {
-        global short* to = between + (next_row % y_taps * CHANNELS + c) * scratch_width;
+      _Pragma("nounroll") for (int c = 0; c < CHANNELS; ++c) {
+        global short* to[LINES];
+        FOR_EACH_CHANNEL (line, LINES)
+          to[line] = between + (next_row + line) % ring * line_stride + c * scratch_width;
         for (int x = 0; x < size.x; x += LANES) {
           int8 sums[LINES][2];
-          weigh_columns(sums, FIRST_START, planes + c * scratch_width, scratch_width, x_first, x_weights,
+          weigh_columns(sums, FIRST_START, planes + c * scratch_width, line_stride, x_first, x_weights,
                         x_taps, x);
-          FOR_EACH_CHANNEL (line, LINES)
-            STORE(short, to + line * scratch_width + x, end_first_pass(sums[line], highest));
+          FOR_EACH_CHANNEL (line, LINES) STORE(short, to[line] + x, end_first_pass(sums[line], highest));
         }
       }
     }
-    const int top_slot = top % y_taps;
-    for (int x = 0; x < size.x; x += LANES) {
-      int8 sums[CHANNELS][2];
-      FOR_EACH_CHANNEL (c, CHANNELS) sums[c][0] = sums[c][1] = START;
+    global const short* weights = y_weights + y * y_taps;
+    const int top_slot = top % ring;
+    for (int x = 0; x < size.x; x += RUN * LANES) {
+      int8 sums[RUN][CHANNELS][2];
+#define FOR_EACH_SUM(k, c) UNROLL for (int k = 0; k < RUN; ++k) FOR_EACH_CHANNEL (c, CHANNELS)
+      FOR_EACH_SUM(k, c) sums[k][c][0] = sums[k][c][1] = START;
       _Pragma("nounroll") for (int t = 0, slot = top_slot; t < y_taps; t += 2) {
-        global const short* upper = between + slot * CHANNELS * scratch_width + x;
-        slot = slot + 1 == y_taps ? 0 : slot + 1;
-        global const short* lower = between + slot * CHANNELS * scratch_width + x;
-        slot = slot + 1 == y_taps ? 0 : slot + 1;
-        FOR_EACH_CHANNEL (c, CHANNELS) {
-          add_rows(sums[c], LOAD(short, upper + c * scratch_width), LOAD(short, lower + c * scratch_width),
-                   weights + t);
+        global const short* upper = between + slot * line_stride + x;
+        slot = slot + 1 == ring ? 0 : slot + 1;
+        global const short* lower = between + slot * line_stride + x;
+        slot = slot + 1 == ring ? 0 : slot + 1;
+        FOR_EACH_SUM(k, c) {
+          const int at = c * scratch_width + k * LANES;
+          add_rows(sums[k][c], LOAD(short, upper + at), LOAD(short, lower + at), weights + t);
         }
       }
-      FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = end_second_pass(sums[c], highest);
-      emit(SINK_ARGUMENTS, x, y, pixels);
+      UNROLL for (int k = 0; k < RUN; ++k) {
+        FOR_EACH_CHANNEL (c, CHANNELS) pixels[c] = end_second_pass(sums[k][c], highest);
+        if (x + k * LANES < size.x) emit(SINK_ARGUMENTS, x + k * LANES, y, pixels);
+      }
     }
   }
 }
