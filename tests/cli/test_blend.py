@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -210,9 +211,9 @@ def test_a_wrong_call_names_its_remedy(pixkiln, arguments, words):
 
 
 @pytest.mark.parametrize("kind", ["tif", "exr"])
-def test_hugin_stitches_with_it(shell, root, kind):
+def test_hugin_stitches_with_it(shell, kind):
     os.mkdir("bin")
-    os.symlink(root / "build/pixkiln", "bin/enblend")
+    os.symlink(shutil.which("pixkiln"), "bin/enblend")
     for name in "ab":
         shell(f"convert -size 160x120 xc:gray{40 if name == 'a' else 50} -type TrueColor -depth 8 {name}.tif")
     shell("pto_gen -f 60 -o start.pto a.tif b.tif && pto_var --set y0=-15,y1=15 -o turned.pto start.pto")
