@@ -14,8 +14,6 @@ constexpr std::size_t most_steps = 256;
 constexpr std::size_t surface_argument_bytes = 64;
 // The target and its size.
 constexpr std::size_t target_argument_bytes = 96;
-// The most that any producer takes.
-constexpr std::size_t producer_argument_bytes = 384;
 
 bool contains(const std::vector<Node*>& nodes, const Node* node) {
   return std::find(nodes.begin(), nodes.end(), node) != nodes.end();
@@ -100,7 +98,7 @@ FusedGroup fuse(Node& last) {
 
   const auto joining = std::find_if(group.loads.begin(), group.loads.end(),
                                     [&](const Node* node) { return can_join(group, node); });
-  if (joining != group.loads.end() && room >= producer_argument_bytes) {
+  if (joining != group.loads.end() && room >= std::get<Producer>((*joining)->work).argument_bytes) {
     group.producer = *joining;
     group.loads.erase(joining);
   }

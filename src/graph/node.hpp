@@ -49,6 +49,8 @@ struct Step {
 struct Producer {
   Spans spans;
   std::function<void(runtime::Device&, std::span<const Surface> inputs, const Sink&)> launch;
+  /// The most that its own arguments take.
+  std::size_t argument_bytes = 256;
 };
 
 /// Anything else: a view, or a reduction.

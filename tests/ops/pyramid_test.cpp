@@ -51,15 +51,15 @@ TEST_P(Pyramids, TheBlenderEqualsTheReference) {
 }
 
 TEST_P(Pyramids, TheBlenderTakesManyLayersSideBySideAndOnTopOfEachOther) {
-  const Rect area{-40, 7, 1500, 420};
+  const Rect area{-40, 7, 2100, 820};
   const HostImage pixels = reference::noise({70, 45, 3}, 1);
   const HostImage deep = reference::noise({70, 45, 3, Sample::i16}, 2);
   const HostImage mask = reference::noise({70, 45}, 3);
   std::vector<reference::Feed> feeds;
   MultiBandBlender blender({.bands = 2});
   blender.prepare(area);
-  for (int i = 0; i < 50; ++i) {
-    const Point corner = i < 20 ? Point{pick(0, 20), pick(7, 30)} : Point{pick(-40, 1390), pick(7, 382)};
+  for (int i = 0; i < 70; ++i) {
+    const Point corner = i < 36 ? Point{pick(0, 20), pick(7, 30)} : Point{pick(-40, 1990), pick(7, 782)};
     const HostImage& layer = i == 33 ? deep : pixels;
     feeds.push_back({layer.view(), mask.view(), corner});
     blender.feed(on_device(layer), on_device(mask), corner);

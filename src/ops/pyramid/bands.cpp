@@ -16,7 +16,8 @@ constexpr int colours = 3;
 
 void add_layers(runtime::Program& program, const runtime::Device& device, graph::Spans spans,
                 const Bands& bands, int band) {
-  program.define("CHANNELS", colours)
+  program.define("SLOTS", static_cast<int>(bands.table->slots()))
+      .define("CHANNELS", colours)
       .define("FINEST", band == 0 ? 1 : 0)
       .define("PIXEL", graph::cl_type(bands.pixel))
       .define("WEIGHT_IS_FLOAT", is_float(bands.weight) ? 1 : 0);
@@ -96,8 +97,11 @@ void gather_band(runtime::Device& device, const Bands& bands, int band,
 
 void gather_mask(runtime::Device& device, const Bands& bands, const graph::Sink& sink) {
   runtime::Program program = sink.start_program(device, "gather_masks");
-  gather(device, program.add(kernels::layers).add(kernels::gather_masks), sink.spans(), *bands.table, 0, 1,
-         runtime::Arguments(sink));
+  gather(device,
+         program.define("SLOTS", static_cast<int>(bands.table->slots()))
+             .add(kernels::layers)
+             .add(kernels::gather_masks),
+         sink.spans(), *bands.table, 0, 1, runtime::Arguments(sink));
 }
 
 }  // namespace pixkiln::pyramid

@@ -18,6 +18,9 @@ struct Bands {
 /// Fills the layers' coarser levels.
 void reduce_layers(runtime::Device& device, const Bands& bands);
 
+/// The most that a gathering kernel takes, beside its sink.
+inline constexpr std::size_t gathering_argument_bytes = 576;
+
 /// For the sink of gather_band().
 graph::Spans layer_spans(const runtime::Device& device);
 

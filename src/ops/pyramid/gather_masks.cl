@@ -5,13 +5,17 @@ typedef struct {
 } Marks;
 
 // Zero outside the mask.
-INLINE uchar16 load_marks(INPUT(mask), int2 size, int x, int y) {
-  if (y < 0 || y >= size.y) return 0;
-  if (x >= 0 && x + LANES <= size.x) return LOAD_NEAR(uchar, ROW(mask, y) + x);
-  uchar marks[LANES];
-  UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) marks[i] =
-      x + i >= 0 && x + i < size.x ? ROW(mask, y)[x + i] : 0;
-  return vload16(0, marks);
+INLINE void add_marks(Marks* marks, INPUT(mask), int2 size, int x, int y) {
+  if (x >= 0 && x + LANES <= size.x && y >= 0 && y + 2 <= size.y) {
+    UNROLL for (int i = 0; i < 2; ++i) marks->rows[i] |= LOAD_NEAR(uchar, ROW(mask, y + i) + x);
+    return;
+  }
+  uchar found[2 * LANES];
+  UNROLL_ON_GPU for (int i = 0; i < 2 * LANES; ++i) {
+    const int2 at = (int2)(x + i % LANES, y + i / LANES);
+    found[i] = (uint)at.x < size.x && (uint)at.y < size.y ? ROW(mask, at.y)[at.x] : 0;
+  }
+  UNROLL for (int i = 0; i < 2; ++i) marks->rows[i] |= vload16(i, found);
 }
 
 KERNEL gather_masks(LAYERS, REGION, SINK_PARAMETERS) {
@@ -24,8 +28,7 @@ KERNEL gather_masks(LAYERS, REGION, SINK_PARAMETERS) {
     FOR_EACH_LAYER_MET (x, y) {
       OPEN_LAYER;
       const int4 area = entry->area;
-      UNROLL for (int i = 0; i < 2; ++i) marks.rows[i] |=
-          load_marks(PASS(weights), area.zw, x - area.x, y + i - area.y);
+      add_marks(&marks, PASS(weights), area.zw, x - area.x, y - area.y);
     }
     if (!ends) {
       WAITING(Marks, column, pair) = marks;

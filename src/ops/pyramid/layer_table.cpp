@@ -9,8 +9,6 @@
 namespace pixkiln::pyramid {
 namespace {
 
-using Layers = std::vector<const LayerPyramid*>;
-
 struct LayerEntry {
   using Place = std::array<std::uint64_t, 4>;
   Place pixels, weights, coarser, coarser_weights;
@@ -36,44 +34,13 @@ Rect span_around(const Rect& image, const Rect& canvas, int unit) {
           round_up(std::min(image.y + image.height + reach, canvas.height), unit) - y};
 }
 
-void append_batches(std::vector<LayerBatch>& batches, const Layers& layers, int band,
-                    const Rect& region = {}) {
-  auto next = layers.begin();
-  do {
-    const auto end = next + std::min<std::ptrdiff_t>(layer_slots, layers.end() - next);
-    batches.push_back({{next, end}, band, 0, region, next != layers.begin(), end == layers.end()});
-    next = end;
-  } while (next != layers.end());
-}
-
-Layers layers_in(const Layers& layers, int band, const Rect& region) {
-  Layers met;
+std::vector<const LayerPyramid*> layers_in(const std::vector<const LayerPyramid*>& layers, int band,
+                                           const Rect& region) {
+  std::vector<const LayerPyramid*> met;
   std::ranges::copy_if(layers, std::back_inserter(met), [&](const LayerPyramid* layer) {
     return has_area(shared_area((*layer)[band].area, region));
   });
   return met;
-}
-
-// Halves the region for as long as that saves passes over it.
-void plan_gathering(std::vector<LayerBatch>& batches, const Layers& all, int band, const Rect& region) {
-  const Layers layers = layers_in(all, band, region);
-  const auto cost = [&](const Rect& part) {
-    constexpr double pixels_worth_a_launch = 1 << 17;
-    const std::size_t passes =
-        std::max<std::size_t>(divide_up(layers_in(layers, band, part).size(), layer_slots), 1);
-    return static_cast<double>(passes) * (1.0 * part.width * part.height + pixels_worth_a_launch);
-  };
-  const auto [x, y, width, height] = region;
-  const int left = round_down(width / 2, widest_span);
-  const int upper = round_down(height / 2, 2);
-  const std::array<Rect, 2> beside{{{x, y, left, height}, {x + left, y, width - left, height}}};
-  const std::array<Rect, 2> stacked{{{x, y, width, upper}, {x, y + upper, width, height - upper}}};
-  const auto cost_of_both = [&](const std::array<Rect, 2>& halves) {
-    return cost(halves[0]) + cost(halves[1]);
-  };
-  const auto& halves = cost_of_both(beside) < cost_of_both(stacked) ? beside : stacked;
-  if (cost_of_both(halves) >= cost(region)) return append_batches(batches, layers, band, region);
-  for (const Rect& half : halves) plan_gathering(batches, layers, band, half);
 }
 
 }  // namespace
@@ -103,6 +70,38 @@ LayerPyramid allocate_pyramid(runtime::Device& device, const graph::Surface& ima
   return levels;
 }
 
+void LayerTable::append_batches(std::vector<LayerBatch>& batches, const Layers& layers, int band,
+                                const Rect& region) const {
+  auto next = layers.begin();
+  do {
+    const auto end = next + std::min(static_cast<std::ptrdiff_t>(slots()), layers.end() - next);
+    batches.push_back({{next, end}, band, 0, region, next != layers.begin(), end == layers.end()});
+    next = end;
+  } while (next != layers.end());
+}
+
+// Halves the region for as long as that saves passes over it.
+void LayerTable::plan_gathering(const Layers& all, int band, const Rect& region) {
+  const Layers layers = layers_in(all, band, region);
+  const auto cost = [&](const Rect& part) {
+    constexpr double pixels_worth_a_launch = 1 << 19;
+    const std::size_t passes =
+        std::max<std::size_t>(divide_up(layers_in(layers, band, part).size(), slots()), 1);
+    return static_cast<double>(passes) * (1.0 * part.width * part.height + pixels_worth_a_launch);
+  };
+  const auto [x, y, width, height] = region;
+  const int left = round_down(width / 2, widest_span);
+  const int upper = round_down(height / 2, 2);
+  const std::array<Rect, 2> beside{{{x, y, left, height}, {x + left, y, width - left, height}}};
+  const std::array<Rect, 2> stacked{{{x, y, width, upper}, {x, y + upper, width, height - upper}}};
+  const auto cost_of_both = [&](const std::array<Rect, 2>& halves) {
+    return cost(halves[0]) + cost(halves[1]);
+  };
+  const auto& halves = cost_of_both(beside) < cost_of_both(stacked) ? beside : stacked;
+  if (cost_of_both(halves) >= cost(region)) return append_batches(gatherings_[band], layers, band, region);
+  for (const Rect& half : halves) plan_gathering(layers, band, half);
+}
+
 LayerTable::LayerTable(runtime::Device& device, std::vector<LayerPyramid> layers,
                        const std::vector<Rect>& canvases)
     : layers_(std::move(layers)), gatherings_(canvases.size()) {
@@ -110,7 +109,7 @@ LayerTable::LayerTable(runtime::Device& device, std::vector<LayerPyramid> layers
   for (const LayerPyramid& layer : layers_) all.push_back(&layer);
   for (int band = 0; band < std::ssize(canvases); ++band) {
     if (band > 0 && !all.empty()) append_batches(reductions_, all, band - 1);
-    plan_gathering(gatherings_[band], all, band, canvases[band]);
+    plan_gathering(all, band, canvases[band]);
   }
   // A buffer cannot be empty.
   std::vector<LayerEntry> entries(1);
@@ -131,8 +130,7 @@ runtime::Arguments LayerTable::arguments(const LayerBatch& batch) const {
     const LayerLevel& level = (*layer)[batch.band];
     list.add(level.pixels.buffer, level.weights.buffer, layer->back().pixels.buffer);
   }
-  for (std::size_t slot = batch.layers.size(); slot < layer_slots; ++slot)
-    list.add(buffer_, buffer_, buffer_);
+  for (std::size_t slot = batch.layers.size(); slot < slots(); ++slot) list.add(buffer_, buffer_, buffer_);
   return list.add(buffer_, batch.first_entry);
 }
 

@@ -5,9 +5,6 @@
 
 namespace pixkiln::pyramid {
 
-/// Layers that one launch takes.
-inline constexpr std::size_t layer_slots = 8;
-
 struct LayerLevel {
   graph::Surface pixels;
   graph::Surface weights;
@@ -43,6 +40,8 @@ class LayerTable {
   LayerTable& operator=(const LayerTable&) = delete;
   ~LayerTable() = default;
 
+  /// Layers that one launch takes. More save launches, and cost each work-item time to choose among them.
+  [[nodiscard]] std::size_t slots() const { return layers_.size() <= 8 ? 8 : 16; }
   /// Finest first.
   [[nodiscard]] const std::vector<LayerBatch>& reductions() const { return reductions_; }
   [[nodiscard]] const std::vector<LayerBatch>& gatherings(int band) const { return gatherings_.at(band); }
@@ -51,6 +50,12 @@ class LayerTable {
   [[nodiscard]] runtime::Arguments arguments(const LayerBatch& batch) const;
 
  private:
+  using Layers = std::vector<const LayerPyramid*>;
+
+  void append_batches(std::vector<LayerBatch>& batches, const Layers& layers, int band,
+                      const Rect& region = {}) const;
+  void plan_gathering(const Layers& all, int band, const Rect& region);
+
   std::vector<LayerPyramid> layers_;
   std::vector<LayerBatch> reductions_;
   std::vector<std::vector<LayerBatch>> gatherings_;

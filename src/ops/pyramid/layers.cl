@@ -9,7 +9,13 @@ typedef struct {
 } Entry;
 
 // OpenCL has no arrays of buffers.
-#define FOR_EACH_SLOT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define FOR_8_SLOTS(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define FOR_16_SLOTS(DO) FOR_8_SLOTS(DO) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
+#if SLOTS == 8
+#define FOR_EACH_SLOT FOR_8_SLOTS
+#else
+#define FOR_EACH_SLOT FOR_16_SLOTS
+#endif
 #define SLOT_PARAMETERS(i) \
   global const uchar *pixels##i, global const uchar *weights##i, global uchar *pyramid##i,
 #define LAYERS FOR_EACH_SLOT(SLOT_PARAMETERS) global const Entry *restrict table, int first_entry

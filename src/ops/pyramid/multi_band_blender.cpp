@@ -110,13 +110,16 @@ Blended MultiBandBlender::blend() {
 
   // The finest level stays lazy, so that steps after it, such as a conversion to u8, join its launch.
   using Inputs = std::span<const graph::Surface>;
-  const graph::Producer pixels{spans, [bands, coarser](runtime::Device& on, Inputs, const graph::Sink& sink) {
+  const graph::Producer pixels{spans,
+                               [bands, coarser](runtime::Device& on, Inputs, const graph::Sink& sink) {
                                  pyramid::gather_band(on, bands, 0, coarser, sink);
-                               }};
-  const graph::Producer mask{graph::spans_for(*device, widest_span),
+                               },
+                               pyramid::gathering_argument_bytes};
+  const graph::Producer mask{{spans.schedule, widest_span, spans.most_items},
                              [bands](runtime::Device& on, Inputs, const graph::Sink& sink) {
                                pyramid::gather_mask(on, bands, sink);
-                             }};
+                             },
+                             pyramid::gathering_argument_bytes};
   const Rect& area = canvas->area;
   const Image table =
       graph::from_surface(device, {bands.table->buffer(), {1, 1}}, {.position = Point{area.x, area.y}});
