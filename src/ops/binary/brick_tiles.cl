@@ -14,34 +14,42 @@ INLINE uint pixels_among(int word, int first, int end) {
   return FROM_BIT(first - 32 * word) & ~FROM_BIT(end - 32 * word);
 }
 
-INLINE void combine_rows(uint* rows, global const uchar* column, int stride, int height, int top, int reach,
-                         int step, uint flip, uint outside) {
+// For one word of each line, of which only `pixels` come from the image.
+INLINE void combine_rows(LINES lines, uint pixels, global const uchar* column, int stride, int height,
+                         int top, int reach, int step, uint flip, uint outside) {
 #define WORD_IN_ROW(y) (*(global const uint*)(column + (long)(int)(y)*stride) ^ flip)
 // Behind branches, each load would wait for the one before.
 #define WORD_OR_OUTSIDE(y) \
   bitselect(outside, WORD_IN_ROW(MAX(MIN(y, height - 1), 0)), -(uint)((uint)(y) < height))
+#define MASKED(word) bitselect(outside, word, pixels)
 #if SHORT
   uint loaded[2 * RUN - 2];
   UNROLL for (int i = 0; i < 2 * RUN - 2; ++i) loaded[i] = WORD_OR_OUTSIDE(top + MIN(i, RUN - 1 + reach));
   _Pragma("nounroll") for (int tap = 0; tap < reach; ++tap) {
     UNROLL for (int i = 0; i + 1 < 2 * RUN - 2; ++i) loaded[i] |= loaded[i + 1];
   }
-  UNROLL for (int i = 0; i < RUN; ++i) rows[i] = loaded[i];
+  UNROLL for (int i = 0; i < RUN; ++i) lines[i * PITCH] = MASKED(loaded[i]);
 #elif TALL
+#define BATCH_ROWS (RUN < 16 ? RUN : 16)
   uint above = top + RUN - 1 < 0 || top + reach >= height ? outside : 0;
   const int last = MIN(top + reach, height - 1);
-  for (int y = MAX(top + RUN - 1, 0); y <= last; y += 16) {
-    UNROLL for (int i = 0; i < 16; ++i) above |= WORD_IN_ROW(MIN(y + i, last));
+  for (int y = MAX(top + RUN - 1, 0); y <= last; y += BATCH_ROWS) {
+    UNROLL for (int i = 0; i < BATCH_ROWS; ++i) above |= WORD_IN_ROW(MIN(y + i, last));
   }
-  rows[RUN - 1] = above;
-  UNROLL for (int i = RUN - 2; i >= 0; --i) rows[i] = above |= WORD_OR_OUTSIDE(top + i);
+  // Unrolled whole, these would leave registers for few groups.
+#define IN_BATCHES(i)                                                    \
+  _Pragma("nounroll") for (int done = 0; done < RUN; done += BATCH_ROWS) \
+      UNROLL for (int k = 0, i = done; k < BATCH_ROWS; ++k, ++i)
+  IN_BATCHES(i) lines[(RUN - 1 - i) * PITCH] = MASKED(above |= WORD_OR_OUTSIDE(top + RUN - 1 - i));
   uint below = 0;
-  UNROLL for (int i = 1; i < RUN; ++i) rows[i] |= below |= WORD_OR_OUTSIDE(top + reach + i);
+  IN_BATCHES(i) lines[i * PITCH] |= MASKED(below |= WORD_OR_OUTSIDE(top + reach + i));
 #else
+  uint rows[RUN];
   UNROLL for (int i = 0; i < RUN; ++i) rows[i] = WORD_OR_OUTSIDE(top + reach + i);
   _Pragma("nounroll") for (int y = top; y < top + reach; y += step) {
     UNROLL for (int i = 0; i < RUN; ++i) rows[i] |= WORD_OR_OUTSIDE(y + i);
   }
+  UNROLL for (int i = 0; i < RUN; ++i) lines[i * PITCH] = MASKED(rows[i]);
 #endif
 }
 
@@ -53,11 +61,9 @@ KERNEL brick_bits(BRICK_PARAMETERS, int tile) {
   const int words = MIN(tile, words_in(target_size.x) - left);
   FOR_EACH_WORD (at, words + words_in(reach.x) + 2) {
     const int word = left + at + ((first + origin.x) >> 5);
-    uint rows[RUN];
-    combine_rows(rows, ROW(image, 0) + 4 * CLAMP(word, 0, words_in(first + size.x) - 1), image_at.s1, size.y,
+    combine_rows(lines + at, pixels_among(word, first, first + size.x),
+                 ROW(image, 0) + 4 * CLAMP(word, 0, words_in(first + size.x) - 1), image_at.s1, size.y,
                  origin.y + y, reach.y, step, flip, outside);
-    UNROLL for (int i = 0; i < RUN; ++i) lines[i * PITCH + at] =
-        bitselect(outside, rows[i], pixels_among(word, first, first + size.x));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_WORD (at, words) {
