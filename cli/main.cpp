@@ -61,7 +61,7 @@ void add_listings(CLI::App& app, Call& call) {
   ops->callback([name, json] { list_operations(*name, *json); });
 
   CLI::App* bench = add_command(app, call, "bench", "Check and time the standard workloads on a device");
-  bench->add_option("CASE", call.words, "Only these");
+  bench->add_option("CASE", call.words, "Only these; `all` adds other sizes, views, types and parameters");
   bench->callback([&call, json] { run_benchmarks(call.common, call.words, *json); });
 
   for (CLI::App* command : {devices, ops, bench}) command->add_flag("--json", *json, "Print JSON");
