@@ -39,8 +39,7 @@ Surface Surface::planes(int first, int count) const {
 }
 
 void Surface::append_to(runtime::Arguments& arguments) const {
-  arguments.add(buffer, std::array<std::uint64_t, 4>{offset, stride, plane_stride,
-                                                     static_cast<std::uint64_t>(first_bit)});
+  arguments.add(buffer, place());
 }
 
 Surface allocate(runtime::Device& device, const Shape& shape, Packing packing) {

@@ -28,6 +28,10 @@ struct Surface {
   /// Some of the channels of a planar surface.
   [[nodiscard]] Surface planes(int first, int count = 1) const;
 
+  /// A kernel's `NAME_at`.
+  [[nodiscard]] std::array<std::uint64_t, 4> place() const {
+    return {offset, stride, plane_stride, static_cast<std::uint64_t>(first_bit)};
+  }
   void append_to(runtime::Arguments& arguments) const;
 };
 

@@ -1,7 +1,10 @@
 // Copies the kept row of each pair, and has missing_span() make the other. All planes share the launch, which
-// on a GPU costs as much as a plane's work.
+// on a GPU costs as much as a plane's work, and the results share a buffer.
 
-#define PLANE(n) INPUT(previous##n), INPUT(current##n), INPUT(next##n), OUTPUT(target##n)
+#define PLANE(n) INPUT(previous##n), INPUT(current##n), INPUT(next##n), ulong4 target##n##_at
+#define target0 targets
+#define target1 targets
+#define target2 targets
 #if PLANES == 1
 #define ALL_PLANES PLANE(0)
 #define ROWS_IN(plane, name) ROWS(name##0)
@@ -24,8 +27,8 @@ INLINE void rebuild_pair(const Fields* in, Rows target, int x, int pair, int kee
   if (!has_missing || kept != missing) store_span(target, x, kept, copied);
 }
 
-KERNEL rebuild(ALL_PLANES, int2 first_size, int2 other_size, int keeps_top, int keeps_first, int within_field,
-               int highest) {
+KERNEL rebuild(ALL_PLANES, global uchar* targets, int2 first_size, int2 other_size, int keeps_top,
+               int keeps_first, int within_field, int highest) {
 #if SCHEDULE_CPU
   _Pragma("nounroll") for (int plane = 0; plane < PLANES; ++plane) {
 #else

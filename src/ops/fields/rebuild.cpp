@@ -11,6 +11,15 @@
 
 namespace pixkiln::fields {
 
+namespace {
+
+// With room to align the next one.
+std::size_t plane_bytes(const Shape& shape) {
+  return round_up<std::size_t>(padded_stride(shape) * shape.height, 256);
+}
+
+}  // namespace
+
 Frame rebuild(const Neighbourhood& frames, Method method, KeptField kept) {
   FrameFormat format = frames.current.format();
   format.fields = FieldOrder::progressive;
@@ -20,6 +29,10 @@ Frame rebuild(const Neighbourhood& frames, Method method, KeptField kept) {
 
   const std::vector<Shape> shapes = format.plane_shapes();
   std::vector<Image> planes;
+  std::size_t bytes = 0;
+  for (const Shape& shape : shapes) bytes += plane_bytes(shape);
+  const runtime::BufferPtr targets = device->allocate(bytes);
+  std::size_t offset = 0;
   runtime::Arguments arguments;
   bool aligned = true;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
@@ -29,12 +42,13 @@ Frame rebuild(const Neighbourhood& frames, Method method, KeptField kept) {
       aligned = aligned && surface.is_aligned(spans.lanes);
       arguments.add(surface);
     }
-    const graph::Surface target = graph::allocate(*device, shapes[i]);
-    arguments.add(target);
+    const graph::Surface target{targets, shapes[i], offset, padded_stride(shapes[i])};
+    offset += plane_bytes(shapes[i]);
+    arguments.add(target.place());
     planes.push_back(graph::from_surface(device, target));
   }
-  arguments.add(graph::size_of(shapes.front()), graph::size_of(shapes.back()), int{kept.top}, int{kept.first},
-                int{method == Method::bwdif_within_field}, layout.highest());
+  arguments.add(targets, graph::size_of(shapes.front()), graph::size_of(shapes.back()), int{kept.top},
+                int{kept.first}, int{method == Method::bwdif_within_field}, layout.highest());
 
   runtime::Program program = graph::start_program(*device, "rebuild", spans);
   program.define("SAMPLE", graph::cl_type(layout.type()))

@@ -30,16 +30,18 @@ void add_layers(runtime::Program& program, const runtime::Device& device, graph:
 }
 
 void gather(runtime::Device& device, const runtime::Program& program, graph::Spans spans,
-            const LayerTable& table, int band, std::size_t partial_pixel_bytes,
-            const runtime::Arguments& rest) {
+            const LayerTable& table, int band, Reading reading, const runtime::Arguments& rest) {
+  const std::size_t partial_pixel_bytes =
+      reading == Reading::masks ? 1 : sizeof(float) + colours * sizeof(int);
   runtime::BufferPtr partial = table.buffer();
   for (const LayerBatch& batch : table.gatherings(band)) {
     const Shape pairs{batch.region.width, divide_up(batch.region.height, 2)};
     if (!batch.resumes && !batch.ends)
       partial = device.allocate(2 * partial_pixel_bytes * round_up(pairs.width, spans.lanes) * pairs.height);
     device.launch(program, graph::span_grid(device, spans, pairs),
-                  table.arguments(batch).add(static_cast<int>(batch.layers.size()), batch.region, partial,
-                                             batch.resumes ? 1 : 0, batch.ends ? 1 : 0, rest));
+                  table.arguments(batch, reading)
+                      .add(static_cast<int>(batch.layers.size()), batch.region, partial,
+                           batch.resumes ? 1 : 0, batch.ends ? 1 : 0, rest));
   }
 }
 
@@ -71,7 +73,8 @@ void reduce_layers(runtime::Device& device, const Bands& bands) {
                               work_items / (1024 * device.choice().device.compute_units), 1.0, 1.0 * 8));
     runtime::Grid grid = graph::span_grid(device, spans, {largest.width, divide_up(largest.height, run)});
     grid.groups_down = batch.layers.size();
-    device.launch(program.add(kernels::reduce_layers), grid, bands.table->arguments(batch).add(run));
+    device.launch(program.add(kernels::reduce_layers), grid,
+                  bands.table->arguments(batch, Reading::all).add(run));
   }
 }
 
@@ -91,17 +94,18 @@ void gather_band(runtime::Device& device, const Bands& bands, int band,
   add_filters(program, spans, "pixels", bands.pixel);
   add_filters(program, spans, "result", Sample::i16);
   const graph::Surface below = coarser.value_or(graph::Surface{bands.table->buffer(), {}});
-  gather(device, program.add(kernels::gather_bands), spans, *bands.table, band,
-         sizeof(float) + colours * sizeof(int), runtime::Arguments(below, graph::size_of(below.shape), sink));
+  gather(device, program.add(kernels::gather_bands), spans, *bands.table, band, Reading::all,
+         runtime::Arguments(below, graph::size_of(below.shape), sink));
 }
 
 void gather_mask(runtime::Device& device, const Bands& bands, const graph::Sink& sink) {
   runtime::Program program = sink.start_program(device, "gather_masks");
   gather(device,
          program.define("SLOTS", static_cast<int>(bands.table->slots()))
+             .define("FINEST", 1)
              .add(kernels::layers)
              .add(kernels::gather_masks),
-         sink.spans(), *bands.table, 0, 1, runtime::Arguments(sink));
+         sink.spans(), *bands.table, 0, Reading::masks, runtime::Arguments(sink));
 }
 
 }  // namespace pixkiln::pyramid

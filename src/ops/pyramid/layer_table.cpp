@@ -16,13 +16,14 @@ struct LayerEntry {
 };
 
 LayerEntry entry_of(const LayerPyramid& layer, std::size_t band) {
-  const auto place = [](const graph::Surface& surface) {
-    return LayerEntry::Place{surface.offset, surface.stride, surface.plane_stride, 0};
-  };
   const LayerLevel& own = layer[band];
   const LayerLevel& coarser = layer[std::min(band + 1, layer.size() - 1)];
-  return {place(own.pixels),      place(own.weights), place(coarser.pixels),
-          place(coarser.weights), own.area,           own.span};
+  return {own.pixels.place(),
+          own.weights.place(),
+          coarser.pixels.place(),
+          coarser.weights.place(),
+          own.area,
+          own.span};
 }
 
 // The part of the canvas that an image's weights can reach, in whole pixels of the coarsest level.
@@ -124,13 +125,18 @@ LayerTable::LayerTable(runtime::Device& device, std::vector<LayerPyramid> layers
   buffer_ = runtime::copy_to_device(device, std::as_bytes(std::span(entries)));
 }
 
-runtime::Arguments LayerTable::arguments(const LayerBatch& batch) const {
+runtime::Arguments LayerTable::arguments(const LayerBatch& batch, Reading reading) const {
   runtime::Arguments list;
+  // Each buffer adds a microsecond to a launch on NVIDIA's driver, so those that are not read are left out.
+  const auto add_if = [&](bool read, const runtime::BufferPtr& buffer) {
+    read ? list.add(buffer) : list.add(static_cast<const void*>(nullptr));
+  };
   for (const LayerPyramid* layer : batch.layers) {
-    const LayerLevel& level = (*layer)[batch.band];
-    list.add(level.pixels.buffer, level.weights.buffer, layer->back().pixels.buffer);
+    add_if(batch.band == 0 && reading == Reading::all, layer->front().pixels.buffer);
+    add_if(batch.band == 0, layer->front().weights.buffer);
+    add_if(reading == Reading::all, layer->back().pixels.buffer);
   }
-  for (std::size_t slot = batch.layers.size(); slot < slots(); ++slot) list.add(buffer_, buffer_, buffer_);
+  for (std::size_t unused = 3 * batch.layers.size(); unused < 3 * slots(); ++unused) add_if(false, {});
   return list.add(buffer_, batch.first_entry);
 }
 

@@ -31,6 +31,8 @@ struct LayerBatch {
   bool ends = true;
 };
 
+enum class Reading { all, masks };
+
 /// Plans all launches first, so that one table on the device serves them all.
 class LayerTable {
  public:
@@ -47,7 +49,7 @@ class LayerTable {
   [[nodiscard]] const std::vector<LayerBatch>& gatherings(int band) const { return gatherings_.at(band); }
   [[nodiscard]] const runtime::BufferPtr& buffer() const { return buffer_; }
   /// A kernel's LAYERS.
-  [[nodiscard]] runtime::Arguments arguments(const LayerBatch& batch) const;
+  [[nodiscard]] runtime::Arguments arguments(const LayerBatch& batch, Reading reading) const;
 
  private:
   using Layers = std::vector<const LayerPyramid*>;

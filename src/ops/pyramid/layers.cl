@@ -29,6 +29,7 @@ typedef struct {
   global const uchar* weights = weights0;                 \
   global uchar* pyramid = pyramid0;                       \
   FOR_EACH_SLOT(PICK_SLOT)                                \
+  if (!FINEST) pixels = weights = pyramid;                \
   const ulong4 pixels_at = entry->pixels_at;              \
   const ulong4 weights_at = entry->weights_at;            \
   const ulong4 pyramid_at = entry->coarser_at

@@ -23,3 +23,10 @@
 // Taps: the first input of each output, the weights, and how many each output has.
 #define TAPS(name) \
   global const int* restrict name##_first, global const short* restrict name##_weights, int name##_taps
+
+// A kernel takes both axes in one buffer, and then declares their TAPS.
+#define PLAN global const uchar *restrict tables, int4 x_places, int4 y_places
+#define OPEN_TAPS(name)                                                                  \
+  global const int* name##_first = (global const int*)(tables + name##_places.s0);       \
+  global const short* name##_weights = (global const short*)(tables + name##_places.s1); \
+  const int name##_taps = name##_places.s2

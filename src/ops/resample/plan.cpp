@@ -42,9 +42,20 @@ std::optional<Tiling> choose_tiling(const Taps& x, const Taps& y, int channels, 
                      : std::nullopt;
 }
 
+using Tables = std::vector<std::byte>;
+
+template <typename T>
+int append_table(Tables& tables, const std::vector<T>& values) {
+  constexpr std::size_t alignment = 64;
+  const std::size_t start = round_up(tables.size(), alignment);
+  tables.resize(start);
+  std::ranges::copy(std::as_bytes(std::span(values)), std::back_inserter(tables));
+  return static_cast<int>(start);
+}
+
 // `place(output, tap)` says where a weight goes in a table of `outputs` by `count`.
 template <typename Weight = std::int16_t, typename Place>
-DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int count, Place place) {
+TapPlaces lay_out(Tables& tables, const Taps& taps, int outputs, int count, Place place) {
   std::vector<int> first = taps.first;
   first.resize(outputs, first.back());
   std::vector<Weight> weights(static_cast<std::size_t>(outputs) * count);
@@ -52,12 +63,11 @@ DeviceTaps send(runtime::Device& device, const Taps& taps, int outputs, int coun
     for (int tap = 0; tap < count; ++tap)
       weights[place(output, tap)] = static_cast<Weight>(taps.weight(output, tap));
   }
-  return {runtime::copy_to_device(device, std::as_bytes(std::span(first))),
-          runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
+  return {append_table(tables, first), append_table(tables, weights), count};
 }
 
 // Each `band` outputs get the taps of them all, pair by pair.
-DeviceTaps send_in_pairs(runtime::Device& device, const Taps& taps, int band) {
+TapPlaces lay_out_in_pairs(Tables& tables, const Taps& taps, int band) {
   const auto lead = [&](int output) { return taps.first[output] - taps.first[output - output % band]; };
   int count = 0;
   for (int output = 0; output < taps.outputs(); ++output)
@@ -71,31 +81,30 @@ DeviceTaps send_in_pairs(runtime::Device& device, const Taps& taps, int band) {
       weights[start + (place / 2 * band + output % band) * 2 + place % 2] =
           static_cast<std::int16_t>(taps.weight(output, tap));
   }
-  return {runtime::copy_to_device(device, std::as_bytes(std::span(first))),
-          runtime::copy_to_device(device, std::as_bytes(std::span(weights))), count};
+  return {append_table(tables, first), append_table(tables, weights), count};
 }
 
-DeviceTaps send_by_tap(runtime::Device& device, const Taps& taps) {
-  return send(device, taps, taps.outputs(), taps.count,
-              [&](int output, int tap) { return tap * taps.outputs() + output; });
+TapPlaces lay_out_by_tap(Tables& tables, const Taps& taps) {
+  return lay_out(tables, taps, taps.outputs(), taps.count,
+                 [&](int output, int tap) { return tap * taps.outputs() + output; });
 }
 
-DeviceTaps send_by_pair(runtime::Device& device, const Taps& taps) {
-  return send(device, taps, taps.outputs(), round_up(taps.count, 2),
-              [&](int output, int tap) { return (tap / 2 * taps.outputs() + output) * 2 + tap % 2; });
+TapPlaces lay_out_by_pair(Tables& tables, const Taps& taps) {
+  return lay_out(tables, taps, taps.outputs(), round_up(taps.count, 2),
+                 [&](int output, int tap) { return (tap / 2 * taps.outputs() + output) * 2 + tap % 2; });
 }
 
 // As weigh_columns() in strips_across_first.cl reads them.
-DeviceTaps send_in_blocks(runtime::Device& device, const Taps& taps) {
+TapPlaces lay_out_in_blocks(Tables& tables, const Taps& taps) {
   const int count = round_up(taps.count, 8);
-  return send(device, taps, round_up(taps.outputs(), widest_span), count, [&](int output, int tap) {
+  return lay_out(tables, taps, round_up(taps.outputs(), widest_span), count, [&](int output, int tap) {
     return (output / 16 * 2 + output % 8 / 4) * 8 * count + tap / 8 * 64 + output % 4 * 16 +
            output % 16 / 8 * 8 + tap % 8;
   });
 }
 
 // As weigh_columns() in strips_down_first.cl reads them: each output starts at a pair of inputs.
-DeviceTaps send_for_bands(runtime::Device& device, const Taps& taps) {
+TapPlaces lay_out_for_bands(Tables& tables, const Taps& taps) {
   const bool any_odd = std::ranges::any_of(taps.first, [](int first) { return first % 2 != 0; });
   Taps paired{round_up(taps.count + (any_odd ? 1 : 0), 2), {}, {}};
   for (int output = 0; output < taps.outputs(); ++output) {
@@ -104,9 +113,10 @@ DeviceTaps send_for_bands(runtime::Device& device, const Taps& taps) {
     for (int tap = -lead; tap < paired.count - lead; ++tap)
       paired.weights.push_back(tap < 0 ? 0 : taps.weight(output, tap));
   }
-  return send(device, paired, round_up(taps.outputs(), widest_span), paired.count, [&](int output, int tap) {
-    return output / 16 * 16 * paired.count + tap / 2 * 32 + output % 16 * 2 + tap % 2;
-  });
+  return lay_out(tables, paired, round_up(taps.outputs(), widest_span), paired.count,
+                 [&](int output, int tap) {
+                   return output / 16 * 16 * paired.count + tap / 2 * 32 + output % 16 * 2 + tap % 2;
+                 });
 }
 
 std::string key_of(const Axis& axis) {
@@ -123,8 +133,10 @@ std::shared_ptr<const DeviceTaps> float_taps_for(runtime::Device& device, Filter
       fmt::format("float taps {} {}", static_cast<int>(filter), key_of(axis)), [&] {
         const Taps taps = make_taps(filter, axis, Precision::floating);
         const int outputs = round_up(axis.to, widest_span);
-        return send<float>(device, taps, outputs, taps.count,
-                           [&](int output, int tap) { return tap * outputs + output; });
+        Tables tables;
+        const TapPlaces places = lay_out<float>(tables, taps, outputs, taps.count,
+                                                [&](int output, int tap) { return tap * outputs + output; });
+        return DeviceTaps{runtime::copy_to_device(device, tables), places};
       });
 }
 
@@ -138,11 +150,13 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const bool order = horizontal_first(x, y);
     const auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
-    const auto for_tiles = order ? send_by_pair : send_by_tap;
-    const auto for_strips = order ? send_in_blocks : send_for_bands;
-    const auto send_across = tiling ? for_tiles : for_strips;
-    return Plan{order, tiling, send_across(device, across),
-                send_in_pairs(device, down, tiling ? tiling->band : 1)};
+    const auto for_tiles = order ? lay_out_by_pair : lay_out_by_tap;
+    const auto for_strips = order ? lay_out_in_blocks : lay_out_for_bands;
+    const auto lay_out_across = tiling ? for_tiles : for_strips;
+    Tables tables;
+    const TapPlaces x_places = lay_out_across(tables, across);
+    const TapPlaces y_places = lay_out_in_pairs(tables, down, tiling ? tiling->band : 1);
+    return Plan{order, tiling, runtime::copy_to_device(device, tables), x_places, y_places};
   });
 }
 

@@ -8,14 +8,22 @@
 
 namespace pixkiln::resample {
 
-/// Fills a kernel's TAPS.
-struct DeviceTaps {
-  runtime::BufferPtr first;
-  runtime::BufferPtr weights;
+/// Where one axis's tables start in their buffer, in bytes. They share one, since each buffer adds a
+/// microsecond to a launch on NVIDIA's driver.
+struct TapPlaces {
+  int first = 0;
+  int weights = 0;
   /// With the zeros that the schedule needs after them.
   int count = 0;
 
-  void append_to(runtime::Arguments& arguments) const { arguments.add(first, weights, count); }
+  void append_to(runtime::Arguments& arguments) const { arguments.add(std::array{first, weights, count, 0}); }
+};
+
+struct DeviceTaps {
+  runtime::BufferPtr tables;
+  TapPlaces places;
+
+  void append_to(runtime::Arguments& arguments) const { arguments.add(tables, places); }
 };
 
 struct Tiling {
@@ -31,8 +39,12 @@ struct Plan {
   bool horizontal_first = false;
   /// None for the CPU schedule, which a GPU takes too if one output's taps overflow its local memory.
   std::optional<Tiling> tiling;
-  DeviceTaps x;
-  DeviceTaps y;
+  runtime::BufferPtr tables;
+  TapPlaces x;
+  TapPlaces y;
+
+  /// Fills a kernel's PLAN.
+  void append_to(runtime::Arguments& arguments) const { arguments.add(tables, x, y); }
 };
 
 std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, const Axis& x, const Axis& y,

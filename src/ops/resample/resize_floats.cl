@@ -1,6 +1,9 @@
 // One pass in floats, which neither rounds nor clamps. Horizontal weights lie tap by tap.
-KERNEL resize_floats(INPUT(image), global const int* restrict first, global const float* restrict weights,
-                     int taps, int outputs, int2 size, SINK_PARAMETERS) {
+KERNEL resize_floats(INPUT(image), global const uchar* restrict tables, int4 places, int outputs, int2 size,
+                     SINK_PARAMETERS) {
+  global const int* first = (global const int*)(tables + places.s0);
+  global const float* weights = (global const float*)(tables + places.s1);
+  const int taps = places.s2;
   FOR_EACH_SPAN (x, y, size) {
     VEC(float) sums[CHANNELS];
     FOR_EACH_CHANNEL (c, CHANNELS) sums[c] = 0;

@@ -45,8 +45,9 @@ INLINE void add_pairs(int* sums, global const uchar* from, const int* weights) {
   }
 }
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
-              SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, int2 tile_size, int highest, SINK_PARAMETERS) {
+  OPEN_TAPS(x);
+  OPEN_TAPS(y);
   local uint4 between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
   const Tile tile = own_tile(size, tile_size);
   const int top = y_first[tile.y];
@@ -133,8 +134,9 @@ INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weig
 #endif
 }
 
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, int2 tile_size, int highest,
-              SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, int2 tile_size, int highest, SINK_PARAMETERS) {
+  OPEN_TAPS(x);
+  OPEN_TAPS(y);
   local uint4 between[TILE_HEIGHT][2 * CHUNKS];
   const Tile tile = own_tile(size, tile_size);
   // Chunks of a view start where those of its whole do.

@@ -47,8 +47,8 @@ void launch_tiles(runtime::Device& device, const Plan& plan, const Surface& imag
                            graph::group_size_for(device, sink.spans()),
                            divide_up<std::size_t>(sink.shape().height, tile[1])};
   device.launch(program, grid,
-                runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()),
-                                   graph::size_of(image.shape), tile, highest, sink));
+                runtime::Arguments(image, plan, graph::size_of(sink.shape()), graph::size_of(image.shape),
+                                   tile, highest, sink));
 }
 
 void launch_strips(runtime::Device& device, const Plan& plan, const Surface& image, int highest,
@@ -73,10 +73,9 @@ void launch_strips(runtime::Device& device, const Plan& plan, const Surface& ima
       (plan.horizontal_first ? 3 + plan.y.count : band + divide_up(band * 64, scratch_width));
   const runtime::BufferPtr scratch =
       device.allocate(grid.groups * scratch_rows * scratch_width * sizeof(std::int16_t));
-  device.launch(
-      program, grid,
-      runtime::Arguments(image, plan.x, plan.y, graph::size_of(sink.shape()), graph::size_of(image.shape),
-                         scratch, scratch_rows, scratch_width, highest, sink));
+  device.launch(program, grid,
+                runtime::Arguments(image, plan, graph::size_of(sink.shape()), graph::size_of(image.shape),
+                                   scratch, scratch_rows, scratch_width, highest, sink));
 }
 
 }  // namespace

@@ -38,8 +38,10 @@ INLINE void weigh_columns(int8 sums[LINES][2], int start, global const short* li
 }
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
-              int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, global short* scratch, int scratch_rows,
+              int scratch_width, int highest, SINK_PARAMETERS) {
+  OPEN_TAPS(x);
+  OPEN_TAPS(y);
   global short* planes = scratch + get_global_id(0) * scratch_rows * scratch_width;
   const int line_stride = CHANNELS * scratch_width;
   // A ring of the last rows that the first pass made.

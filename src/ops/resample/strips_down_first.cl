@@ -61,8 +61,10 @@ INLINE void weigh_columns(int8* sums, global const int8* turned, TAPS(x), int x,
 }
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
-KERNEL resize(INPUT(image), TAPS(x), TAPS(y), int2 size, int2 image_size, global short* scratch,
-              int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
+KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, global short* scratch, int scratch_rows,
+              int scratch_width, int highest, SINK_PARAMETERS) {
+  OPEN_TAPS(x);
+  OPEN_TAPS(y);
   // For each channel, `scratch_width / 2` pairs of columns.
   global int8* turned = (global int8*)(scratch + get_global_id(0) * scratch_rows * scratch_width);
   global short* piece = (global short*)turned + CHANNELS * BAND * scratch_width;
