@@ -46,7 +46,8 @@ TEST_F(Damage, NoCutOfAnyFormatIsTaken) {
   };
   for (const char* name : {"a.png", "a.jpg", "a.ppm"}) cut_everywhere(name, {40, 30, 3}, {});
   for (const char* name : {"a.tif", "a.png", "a.pbm"}) cut_everywhere(name, {90, 30, 1, Sample::bit}, {});
-  for (const Compression each : {Compression::none, Compression::lzw, Compression::deflate, Compression::packbits})
+  for (const Compression each :
+       {Compression::none, Compression::lzw, Compression::deflate, Compression::packbits})
     cut_everywhere("a.tif", {40, 30, 3}, each);
   cut_everywhere("a.exr", {20, 40, 3, Sample::f32}, {});
 }

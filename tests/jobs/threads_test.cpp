@@ -34,11 +34,18 @@ TEST_P(EightThreads, ShareLazyImagesInMixedOperations) {
   for (int round = 0; round < 10; ++round) {
     const Image lazy = gaussian_blur(on_device(pixels) + round, {.sigma = 2});
     const Image ink = otsu(lazy);
-    const std::array<std::function<Image()>, 4> operations{
-        [&] { return resize(lazy, {.width = 70}); }, [&] { return dilate(ink, {3, 3}); },
-        [&] { return lazy + mean(lazy)[0]; }, [&] { return crop(ink, {32, 5, 60, 40}); }};
+    const std::array<std::function<Image()>, 4> operations{[&] { return resize(lazy, {.width = 70}); },
+                                                           [&] {
+                                                             return dilate(ink, {3, 3});
+                                                           },
+                                                           [&] { return lazy + mean(lazy)[0]; },
+                                                           [&] {
+                                                             return crop(ink, {32, 5, 60, 40});
+                                                           }};
     race([&](int thread) { return download(operations.at((thread + round) % operations.size())()); },
-         [](const HostImage& raced, const HostImage& alone) { EXPECT_TRUE(same(raced.view(), alone.view())); });
+         [](const HostImage& raced, const HostImage& alone) {
+           EXPECT_TRUE(same(raced.view(), alone.view()));
+         });
   }
 }
 
@@ -51,12 +58,20 @@ TEST_P(EightThreads, RunAllJobsAtOnce) {
 
   using Job = std::function<JobReport(const std::filesystem::path&)>;
   const std::array<std::pair<std::string, Job>, 4> jobs{
-      {{".png", [&](const auto& out) { return run(page, {parse_operation("resize:width=70")}, out, context()); }},
-       {".pdf", [&](const auto& out) { return scan({page, page, page}, out, {}, context()); }},
-       {".tif", [&](const auto& out) { return blend({{page}, {page, Point{120, 9}}}, out, {}, context()); }},
+      {{".png",
+        [&](const auto& out) { return run(page, {parse_operation("resize:width=70")}, out, context()); }},
+       {".pdf",
+        [&](const auto& out) {
+          return scan({page, page, page}, out, {}, context());
+        }},
+       {".tif",
+        [&](const auto& out) {
+          return blend({{page}, {page, Point{120, 9}}}, out, {}, context());
+        }},
        {".y4m", [&](const auto& out) {
           return video(folder / "clip.yuv", out,
-                       {.raw = VideoFormat{{PixelFormat::yuv420p, 64, 48}}, .picture = {.output = {.size = {.width = 32}}}},
+                       {.raw = VideoFormat{{PixelFormat::yuv420p, 64, 48}},
+                        .picture = {.output = {.size = {.width = 32}}}},
                        context());
         }}}};
   race(
@@ -66,7 +81,9 @@ TEST_P(EightThreads, RunAllJobsAtOnce) {
         EXPECT_GT(job(output).items, 0);
         return MappedFile(output);
       },
-      [](const MappedFile& raced, const MappedFile& alone) { EXPECT_TRUE(std::ranges::equal(raced.bytes(), alone.bytes())); });
+      [](const MappedFile& raced, const MappedFile& alone) {
+        EXPECT_TRUE(std::ranges::equal(raced.bytes(), alone.bytes()));
+      });
 }
 
 }  // namespace

@@ -91,9 +91,10 @@ def test_the_installed_command_runs_with_its_kernels_and_containers(packages, ro
 
 def test_the_man_page_and_completion_know_the_options(packages, shell):
     share = packages / "prefix/share"
-    manual = shell(f"LC_ALL=C man --warnings -l '{share}/man/man1/pixkiln.1' 2>&1").decode()
+    show = f"LC_ALL=C man --warnings -l '{share}/man/man1/pixkiln.1'"
+    manual = shell(show).decode()
     assert all(option in manual for option in ("--remove-lines", "--detelecine", "--wrap", "PIXKILN_DEVICE"))
-    assert "warning" not in manual
+    assert shell(f"{show} 2>&1 >/dev/null") == b""
 
     def completed(*words):
         line = f"COMP_WORDS=(pixkiln {' '.join(words)}); COMP_CWORD={len(words)}"
