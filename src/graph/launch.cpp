@@ -26,7 +26,10 @@ void launch_tabulated(runtime::Device& device, const Surface& target, Spans span
   const Surface image = *group.producer->result;
   const Sink sink(target, spans, std::move(group));
   runtime::Program program = sink.start_program(device, "tabulated");
-  program.define("INDEX", cl_type(image.shape.type))
+  const bool both_interleaved =
+      image.shape.channels > 1 && target.shape.channels == image.shape.channels && !target.is_planar();
+  program.define("SAMPLE_BY_SAMPLE", spans.on_cpu() && both_interleaved ? 1 : 0)
+      .define("INDEX", cl_type(image.shape.type))
       .define("CHANNELS", image.shape.channels)
       .define("RESULT", cl_type(target.shape.type))
       .define("RESULT_CHANNELS", target.shape.channels);

@@ -27,7 +27,17 @@ KERNEL tabulated(INPUT(image), int2 size, SINK_PARAMETERS) {
     FOR_EACH_CHANNEL (c, RESULT_CHANNELS) JOIN(vstore, LANES)(results[c], 0, table[c] + first);
   }
 
-#if SCHEDULE_CPU
+#if SAMPLE_BY_SAMPLE
+  // Taking the channels apart and weaving them again would cost a processor more than the table does.
+  const int end = strip_start(get_global_id(0) + 1, size.y);
+  for (int y = strip_start(get_global_id(0), size.y); y < end; ++y) {
+    global const uchar* from = ROW(image, y);
+    global RESULT* to = (global RESULT*)ROW(target, y);
+    _Pragma("unroll 4") for (size_t at = 0; at < size.x * CHANNELS; at += CHANNELS) {
+      FOR_EACH_CHANNEL (c, CHANNELS) to[at + c] = table[c][from[at + c]];
+    }
+  }
+#elif SCHEDULE_CPU
   FOR_EACH_SPAN (x, y, size) {
     VEC(INDEX) values[CHANNELS];
     load_pixels(ROW(image, y), x, size.x, values);
