@@ -63,14 +63,12 @@ void reduce_layers(runtime::Device& device, const Bands& bands) {
       const Rect& span = (*layer)[batch.band + 1].span;
       largest = {std::max(largest.width, span.width), std::max(largest.height, span.height)};
     }
-    // Long runs repeat less work, but a GPU needs enough of them, and a CPU follows only so many rows at
-    // once.
+    // Long runs repeat less work, but a GPU needs enough of them.
+    constexpr double longest_run = 8;
     const double work_items =
         1.0 * largest.width * largest.height * static_cast<double>(batch.layers.size()) / spans.lanes;
-    const int run = spans.on_cpu()
-                        ? 8
-                        : static_cast<int>(std::clamp(
-                              work_items / (1024 * device.choice().device.compute_units), 1.0, 1.0 * 8));
+    const double fills = work_items / (1024 * device.choice().device.compute_units);
+    const int run = static_cast<int>(spans.on_cpu() ? longest_run : std::clamp(fills, 1.0, longest_run));
     runtime::Grid grid = graph::span_grid(device, spans, {largest.width, divide_up(largest.height, run)});
     grid.groups_down = batch.layers.size();
     device.launch(program.add(kernels::reduce_layers), grid,

@@ -1,7 +1,7 @@
 // The layers that one launch of the blender reads, each at one level. At the FINEST that is the caller's
 // image and mask; the others are planes of PIXEL and WEIGHT in the layer's `pyramid`.
 
-// As LayerEntry in layer_table.hpp.
+// As LayerEntry in layer_table.cpp.
 typedef struct {
   ulong4 pixels_at, weights_at, coarser_at, coarser_weights_at;
   // In the canvas at this level: where there are pixels, and what the pyramid covers.

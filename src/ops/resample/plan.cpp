@@ -148,8 +148,10 @@ std::shared_ptr<const Plan> plan_for(runtime::Device& device, Filter filter, con
     const Taps across = make_taps(filter, x, Precision::fixed);
     const Taps down = make_taps(filter, y, Precision::fixed);
     const bool order = horizontal_first(x, y);
-    const auto tiling =
+    auto tiling =
         device.schedule() == Schedule::gpu ? choose_tiling(across, down, channels, order) : std::nullopt;
+    // The most groups that NVIDIA's devices take down a grid.
+    if (tiling && divide_up(y.to, tiling->tile[1]) > 65535) tiling.reset();
     const auto for_tiles = order ? lay_out_by_pair : lay_out_by_tap;
     const auto for_strips = order ? lay_out_in_blocks : lay_out_for_bands;
     const auto lay_out_across = tiling ? for_tiles : for_strips;

@@ -37,7 +37,8 @@ struct Tiling {
 
 struct Plan {
   bool horizontal_first = false;
-  /// None for the CPU schedule, which a GPU takes too if one output's taps overflow its local memory.
+  /// None for the CPU schedule, which a GPU takes too if one output's taps overflow its local memory, or the
+  /// tiles its grid.
   std::optional<Tiling> tiling;
   runtime::BufferPtr tables;
   TapPlaces x;

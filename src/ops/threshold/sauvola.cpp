@@ -85,11 +85,8 @@ void start_sauvola(runtime::Device& device, const graph::Surface& image, const g
     const graph::Int2 tile{round_up(divide_up(width, across), widest_span),
                            std::max(divide_up(height, std::max(tiles_per_unit * units / across, 1)), 8)};
     runtime::Program program = start_program("sauvola_tiles");
-    program.define("ITEMS", items)
-
-        ;
     graph::add_byte_arithmetic(program, device);
-    program.define("ALIGNED", image.is_aligned(widest_span) ? 1 : 0);
+    program.define("ITEMS", items).define("ALIGNED", image.is_aligned(widest_span) ? 1 : 0);
     const std::size_t tiles = divide_up(width, tile[0]) * divide_up(height, tile[1]);
     return device.launch(program.add(kernels::sauvola_tiles), {tiles, static_cast<std::size_t>(items)},
                          arguments.add(tile, sink));
