@@ -15,8 +15,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Most of a file's compiling and linting goes to its headers.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several sources at a time")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a folder together")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,6 +30,7 @@ add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PIXKILN_WARNINGS_
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(GNUInstallDirs)
+include(cmake/unity.cmake)
 
 find_package(OpenCL REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
@@ -60,6 +61,7 @@ target_link_libraries(pixkiln_dependencies INTERFACE OpenCL::OpenCL TIFF::TIFF J
 add_library(pixkiln_objects OBJECT ${sources})
 target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)
 target_link_libraries(pixkiln_objects PRIVATE pixkiln_dependencies)
+pixkiln_unite_by_folder(pixkiln_objects)
 
 # The command, the tests and the Python module reach behind the public headers, so they link this one.
 add_library(pixkiln STATIC $<TARGET_OBJECTS:pixkiln_objects>)

@@ -1,5 +1,5 @@
 // An operation on one image as a case, and its variations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 // Times OpenCV, Leptonica and zimg, each straight after pixkiln, since a shared CPU's speed drifts. It prints
 // a line of JSON for each.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>

@@ -1,6 +1,6 @@
 #include "blend_spelling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <sstream>

@@ -26,8 +26,7 @@ if(PIXKILN_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
   list(FILTER sources EXCLUDE REGEX "/(peers|faults)/[^/]*$")
   add_executable(pixkiln_tests ${sources})
-  # GoogleTest's headers take longer to compile and lint than the tests do.
-  set_target_properties(pixkiln_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  pixkiln_unite_by_folder(pixkiln_tests)
   target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
 
   # These two come between the library and the driver, each in its own way.

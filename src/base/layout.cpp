@@ -1,6 +1,6 @@
 #include "base/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <array>

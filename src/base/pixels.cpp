@@ -1,6 +1,6 @@
 #include "pixkiln/pixels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "pixkiln/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "pixkiln/error.hpp"

@@ -1,6 +1,6 @@
 #include "graph/elementwise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/elementwise.cl.hpp"

@@ -1,6 +1,6 @@
 #include "graph/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/identity.cl.hpp"

@@ -1,6 +1,7 @@
 #include "graph/pixel_access.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/layout.hpp"
 

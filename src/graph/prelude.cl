@@ -24,6 +24,10 @@
 // PoCL's built-ins take vectors apart and leave LLVM to put them together again, which it often cannot.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define CLANG_ON_CPU 1
+// Clang's own come and go between its versions.
+#define HAS_CPU_BUILTIN(name) __has_builtin(name)
+#else
+#define HAS_CPU_BUILTIN(name) 0
 #endif
 
 #if LANES == 1
@@ -49,7 +53,9 @@
 #define MIN(a, b) min(a, b)
 #define MAX(a, b) max(a, b)
 #endif
-#if defined(CLANG_ON_CPU) && defined(__FMA__) && LANES == 16
+#if HAS_CPU_BUILTIN(__builtin_elementwise_fma) && defined(__FMA__)
+#define FMA(a, b, c) __builtin_elementwise_fma((VEC(float))(a), (VEC(float))(b), (VEC(float))(c))
+#elif HAS_CPU_BUILTIN(__builtin_ia32_vfmaddps256) && defined(__FMA__) && LANES == 16
 #define FMA(a, b, c) fma_16((float16)(a), (float16)(b), (float16)(c))
 INLINE float16 fma_16(float16 a, float16 b, float16 c) {
   return (float16)(__builtin_ia32_vfmaddps256(a.lo, b.lo, c.lo),
@@ -67,7 +73,7 @@ INLINE float16 fma_16(float16 a, float16 b, float16 c) {
 // Whether any lane of a comparison is true.
 #if LANES == 1
 #define ANY(mask) (mask)
-#elif defined(CLANG_ON_CPU) && __clang_major__ >= 15
+#elif HAS_CPU_BUILTIN(__builtin_reduce_or)
 #define ANY(mask) (__builtin_reduce_or(mask) != 0)
 #else
 #define ANY(mask) any(mask)

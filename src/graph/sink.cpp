@@ -1,6 +1,7 @@
 #include "graph/sink.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Images of memory that is not ours, and the other way round.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/node.hpp"

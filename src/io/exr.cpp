@@ -9,7 +9,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 #include <ImfVersion.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <thread>

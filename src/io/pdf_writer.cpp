@@ -1,6 +1,6 @@
 #include "io/pdf_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "io/group4.hpp"

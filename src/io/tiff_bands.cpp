@@ -1,6 +1,6 @@
 #include "io/tiff_bands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstring>

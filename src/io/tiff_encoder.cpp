@@ -1,6 +1,6 @@
 #include "io/tiff_encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <array>

@@ -1,7 +1,7 @@
 #include "io/video_containers.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 
 #include "pixkiln/error.hpp"

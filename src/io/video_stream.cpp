@@ -2,6 +2,7 @@
 #include "io/video_stream.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

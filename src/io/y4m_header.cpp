@@ -1,6 +1,6 @@
 #include "io/y4m_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"

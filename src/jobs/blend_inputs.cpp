@@ -1,6 +1,6 @@
 #include "jobs/blend_inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>

@@ -1,6 +1,6 @@
 #include "jobs/page_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

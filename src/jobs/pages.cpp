@@ -1,6 +1,6 @@
 #include "jobs/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/flow_graph.h>
 
 #include "jobs/own_threads.hpp"

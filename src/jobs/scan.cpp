@@ -1,6 +1,6 @@
 #include "pixkiln/scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

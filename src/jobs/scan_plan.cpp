@@ -1,6 +1,6 @@
 #include "jobs/scan_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

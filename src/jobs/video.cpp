@@ -1,6 +1,6 @@
 #include "pixkiln/video.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 
 #include <cmath>

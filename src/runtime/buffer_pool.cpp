@@ -1,6 +1,6 @@
 #include "runtime/buffer_pool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "runtime/kernel_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,5 @@
 // Comparisons, selection and bitwise logic.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // What a frame is made of, and how it reaches the device.
 #include "pixkiln/frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"

@@ -1,5 +1,5 @@
 // Cropping, turning and framing, from the same operations on planes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "ops/frames/samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/node.hpp"

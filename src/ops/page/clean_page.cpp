@@ -1,6 +1,6 @@
 #include "ops/page/clean_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The Blender's decisions on the host: the layout, the grid, the order of the layers, and their seams.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "ops/pyramid/filters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/borders.cl.hpp"

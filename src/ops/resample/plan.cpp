@@ -1,6 +1,6 @@
 #include "ops/resample/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "runtime/transfers.hpp"

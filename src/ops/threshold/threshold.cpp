@@ -1,6 +1,6 @@
 #include "pixkiln/threshold.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
