@@ -30,6 +30,7 @@ add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PIXKILN_WARNINGS_
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(GNUInstallDirs)
+include(cmake/system.cmake)
 include(cmake/unity.cmake)
 
 find_package(OpenCL REQUIRED)
@@ -39,7 +40,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMAT_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libexif libxxhash OpenEXR>=3)
+pkg_check_modules(FORMAT_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libxxhash OpenEXR>=3)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cl)
@@ -56,7 +57,7 @@ endforeach()
 
 add_library(pixkiln_dependencies INTERFACE)
 target_link_libraries(pixkiln_dependencies INTERFACE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
-                                                     Threads::Threads PkgConfig::FORMAT_LIBRARIES)
+                                                     Threads::Threads PkgConfig::FORMAT_LIBRARIES ${CMAKE_DL_LIBS})
 
 add_library(pixkiln_objects OBJECT ${sources})
 target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)
@@ -70,7 +71,7 @@ target_compile_features(pixkiln PUBLIC cxx_std_20)
 target_include_directories(pixkiln PUBLIC include)
 target_link_libraries(pixkiln PRIVATE pixkiln_dependencies)
 
-include(cmake/containers.cmake)
+include(cmake/modules.cmake)
 
 add_subdirectory(tests)
 if(PIXKILN_TESTS)

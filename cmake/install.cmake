@@ -7,8 +7,7 @@ set_target_properties(pixkiln_shared PROPERTIES OUTPUT_NAME pixkiln EXPORT_NAME 
 target_compile_features(pixkiln_shared INTERFACE cxx_std_20)
 target_include_directories(pixkiln_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pixkiln_shared PRIVATE pixkiln_dependencies)
-target_link_options(pixkiln_shared PRIVATE LINKER:--no-undefined
-                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+target_link_options(pixkiln_shared PRIVATE ${link_without_undefined_symbols} ${link_with_public_exports_only})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pixkiln)
 install(TARGETS pixkiln_shared EXPORT pixkiln)
@@ -21,11 +20,9 @@ file(RELATIVE_PATH up_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_I
 configure_file(packaging/pixkiln.pc.in pixkiln.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pixkiln.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-set_target_properties(pixkiln_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}/pixkiln")
+set_target_properties(pixkiln_cli PROPERTIES INSTALL_RPATH "${run_path_origin}/../${CMAKE_INSTALL_LIBDIR}/pixkiln")
 install(TARGETS pixkiln_cli)
-if(TARGET pixkiln_containers)
-  install(TARGETS pixkiln_containers DESTINATION ${CMAKE_INSTALL_LIBDIR}/pixkiln)
-endif()
+install(TARGETS ${pixkiln_modules} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pixkiln)
 
 add_custom_command(
   OUTPUT pixkiln.1

@@ -10,14 +10,12 @@ set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_definitions(_core PRIVATE PIXKILN_VERSION="${PROJECT_VERSION}")
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE pixkiln fmt::fmt)
-target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(_core PRIVATE ${link_with_static_libraries_hidden})
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION pixkiln)
   install(TARGETS pixkiln_cli DESTINATION ${SKBUILD_SCRIPTS_DIR})
-  if(TARGET pixkiln_containers)
-    # Where the module and the command each look for it.
-    install(TARGETS pixkiln_containers DESTINATION pixkiln)
-    install(TARGETS pixkiln_containers DESTINATION ${SKBUILD_DATA_DIR}/lib/pixkiln)
-  endif()
+  # Where the Python package and the command each look for them.
+  install(TARGETS ${pixkiln_modules} DESTINATION pixkiln)
+  install(TARGETS ${pixkiln_modules} DESTINATION ${SKBUILD_DATA_DIR}/lib/pixkiln)
 endif()

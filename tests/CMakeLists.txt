@@ -29,6 +29,12 @@ if(PIXKILN_TESTS)
   pixkiln_unite_by_folder(pixkiln_tests)
   target_link_libraries(pixkiln_tests PRIVATE pixkiln_test_main rapidcheck OpenCL::OpenCL)
 
+  # The command as it is where only POSIX can be relied on. The linker prefers this object to the library's.
+  add_executable(pixkiln_posix ${PROJECT_SOURCE_DIR}/src/base/system.cpp $<TARGET_OBJECTS:pixkiln_cli>)
+  set_target_properties(pixkiln_posix PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(pixkiln_posix PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(pixkiln_posix PRIVATE pixkiln_bench pixkiln_checks fmt::fmt)
+
   # These two come between the library and the driver, each in its own way.
   add_executable(pixkiln_fault_tests faults/failing_calls_test.cpp faults/shim.cpp)
   target_link_libraries(pixkiln_fault_tests PRIVATE pixkiln_test_main OpenCL::OpenCL)

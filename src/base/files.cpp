@@ -12,6 +12,7 @@
 #include <set>
 #include <system_error>
 
+#include "base/system.hpp"
 #include "pixkiln/error.hpp"
 
 namespace pixkiln {
@@ -45,10 +46,6 @@ void forget_hidden(fs::path& path) {
   const std::scoped_lock lock(hidden_files().mutex);
   hidden_files().paths.erase(path);
   path.clear();
-}
-
-std::string descriptor_path(int descriptor) {
-  return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
 }  // namespace
@@ -94,10 +91,8 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
 }
 
 void OutputFile::open_temporary() {
-  const int nameless = open((destination_.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-  // Only through /proc can it get a name later.
-  if (nameless >= 0 && access(descriptor_path(nameless).c_str(), F_OK) == 0)
-    stream_.reset(fdopen(nameless, "w+b"));
+  const int nameless = open_nameless_file(destination_.parent_path());
+  if (nameless >= 0) stream_.reset(fdopen(nameless, "w+b"));
   if (stream_) return;
   if (nameless >= 0) close(nameless);
   temporary_ = create_hidden(destination_, [&](const char* path) {
@@ -125,10 +120,8 @@ void OutputFile::commit() {
   flush();
   // A link cannot replace a file, and a renaming can.
   if (!destination_.empty() && temporary_.empty()) {
-    const std::string nameless = descriptor_path(fileno(stream_.get()));
-    temporary_ = create_hidden(destination_, [&](const char* path) {
-      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-    });
+    temporary_ =
+        create_hidden(destination_, [&](const char* path) { return name_file(fileno(stream_.get()), path); });
     if (temporary_.empty()) throw_system_error(name_, "write");
   }
   if (stream_.get_deleter()(stream_.release()) != 0) throw_system_error(name_, "write");

@@ -1,4 +1,4 @@
-// How each pixel format holds its samples. All inline, since the containers module links none of the core.
+// How each pixel format holds its samples. All inline, since the FFmpeg module links none of the core.
 #pragma once
 
 #include <algorithm>

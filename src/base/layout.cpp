@@ -1,7 +1,6 @@
 #include "base/layout.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <array>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include <cstring>
 #include <new>
 
+#include "base/system.hpp"
 #include "pixkiln/error.hpp"
 
 namespace pixkiln {
@@ -95,10 +95,8 @@ std::byte* allocate_shareable(std::size_t bytes) {
   const std::size_t size = round_up(shareable_size(bytes), alignment);
   void* memory = std::aligned_alloc(alignment, size);
   if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  // Faulting in small pages costs more than most kernels. This is a hint, so its result is of no use.
-  if (alignment == huge_page) madvise(memory, size, MADV_HUGEPAGE);
-#endif
+  // Faulting in small pages costs more than most kernels.
+  if (alignment == huge_page) prefer_huge_pages(memory, size);
   return static_cast<std::byte*>(memory);
 }
 

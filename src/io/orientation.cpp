@@ -1,6 +1,5 @@
 #include "io/orientation.hpp"
 
-#include <libexif/exif-data.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <cstring>
@@ -62,35 +61,6 @@ HostImage upright(HostImage image, int orientation) {
     });
   }
   return turned;
-}
-
-int read_exif(Bytes exif, Metadata& metadata) {
-  if (exif.empty()) return 1;
-  std::vector<std::uint8_t> block{'E', 'x', 'i', 'f', 0, 0};
-  block.insert(block.end(), exif.begin(), exif.end());
-  const std::unique_ptr<ExifData, void (*)(ExifData*)> data(exif_data_new(), exif_data_unref);
-  if (!data) throw std::bad_alloc();
-  // It would make up the tags that are missing, a resolution of 72 among them.
-  exif_data_unset_option(data.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-  exif_data_load_data(data.get(), block.data(), block.size());
-
-  const ExifByteOrder order = exif_data_get_byte_order(data.get());
-  const auto number = [&](ExifTag tag, double absent) -> double {
-    const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], tag);
-    if (entry == nullptr || entry->size < exif_format_get_size(entry->format)) return absent;
-    if (entry->format == EXIF_FORMAT_SHORT) return exif_get_short(entry->data, order);
-    if (entry->format == EXIF_FORMAT_LONG)
-      return std::min<ExifLong>(exif_get_long(entry->data, order), max_side);
-    if (entry->format != EXIF_FORMAT_RATIONAL) return absent;
-    const ExifRational ratio = exif_get_rational(entry->data, order);
-    return ratio.denominator == 0 ? absent
-                                  : std::min<double>(1.0 * ratio.numerator / ratio.denominator, max_side);
-  };
-  if (!metadata.resolution) {
-    metadata.resolution = resolution_in(static_cast<int>(number(EXIF_TAG_RESOLUTION_UNIT, 2)),
-                                        number(EXIF_TAG_X_RESOLUTION, 0), number(EXIF_TAG_Y_RESOLUTION, 0));
-  }
-  return static_cast<int>(number(EXIF_TAG_ORIENTATION, 1));
 }
 
 std::optional<Resolution> resolution_in(int unit, double x, double y) {

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "base/modules.hpp"
 #include "io/video_stream.hpp"
 
 namespace pixkiln::io {
@@ -33,6 +34,13 @@ struct ContainerModule {
 #define PIXKILN_CONTAINER_MODULE pixkiln_container_module_2
 
 /// Throws FileError, which starts with `need`, if the module cannot be loaded.
-const ContainerModule& container_module(const std::string& need);
+inline const ContainerModule& container_module(const std::string& need) {
+  constexpr Module ffmpeg{.name = "ffmpeg",
+                          .entry = PIXKILN_QUOTE(PIXKILN_CONTAINER_MODULE),
+                          .run_packages = "ffmpeg",
+                          .build_packages = "libavformat-dev and libavcodec-dev",
+                          .workaround = "pipe Y4M from and to ffmpeg"};
+  return *static_cast<const ContainerModule*>(load_module(ffmpeg, need));
+}
 
 }  // namespace pixkiln::io

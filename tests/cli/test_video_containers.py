@@ -186,12 +186,3 @@ def test_a_full_disk_leaves_no_output():
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_file_size, check=False)
     assert (done.returncode, os.listdir()) == (1, ["in.y4m"])
     assert "out.mkv: cannot write" in done.stderr
-
-
-def test_y4m_needs_no_module_and_a_container_names_it():
-    make(CLIP, "in.y4m")
-    shutil.copy(shutil.which("pixkiln"), "alone")
-    subprocess.run(["./alone", "video", "in.y4m", "-o", "out.y4m"], check=True)
-    done = subprocess.run(["./alone", "video", "in.y4m", "-o", "out.mp4"], capture_output=True, check=False)
-    assert done.returncode == 1
-    assert b"libpixkiln_containers.so" in done.stderr

@@ -9,6 +9,7 @@
 
 #include "cli/blend_spelling.hpp"
 #include "io/formats.hpp"
+#include "io/orientation.hpp"
 #include "io/tiff_directories.hpp"
 #include "io/video_stream.hpp"
 #include "io/y4m_header.hpp"
@@ -65,6 +66,12 @@ void tiff(Bytes input) {
       require(decoder->decode_rows(page, top, rest).shape().height == rest);
     }
   });
+}
+
+void exif(Bytes input) {
+  Metadata metadata;
+  require(io::read_exif(input, metadata) >= 0);
+  if (const auto& resolution = metadata.resolution) require(resolution->x > 0 && resolution->y > 0);
 }
 
 void y4m(Bytes input) {
@@ -125,8 +132,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   pixkiln::set_limits({.pixels = 1 << 18});
   const std::map<std::string, void (*)(pixkiln::Bytes)> targets{
-      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},  {"y4m", fuzz::y4m}, {"operations", fuzz::operations},
-      {"lists", fuzz::lists}, {"cache", fuzz::cache}};
+      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},   {"y4m", fuzz::y4m},  {"operations", fuzz::operations},
+      {"lists", fuzz::lists}, {"cache", fuzz::cache}, {"exif", fuzz::exif}};
   const char* name = std::getenv("PIXKILN_FUZZ");
   target = targets.at(name != nullptr ? name : "");
   // The cache's target writes its own seed, before the corpus is read.

@@ -1,36 +1,15 @@
 """Gives each worker process a device of its own."""
 
-import errno
-import itertools
 import os
-import socket
 import threading
 
 import distributed
 
 import pixkiln as pk
+from pixkiln._system import claim_number
 
-_claims: list[socket.socket] = []
+_place: int | None = None
 _claiming = threading.Lock()
-
-
-def claim_place() -> int:
-    """The lowest number that no living process on this host holds.
-
-    A name in the abstract namespace is a lock that leaves no file and ends with its process, so a restarted
-    worker takes the place of the one that died. Nothing listens on it.
-    """
-    claim = socket.socket(socket.AF_UNIX)
-    for place in itertools.count():
-        try:
-            claim.bind(f"\0pixkiln-worker-{place}")
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                raise
-        else:
-            _claims.append(claim)
-            break
-    return place
 
 
 def gpus() -> list[pk.Device]:
@@ -42,15 +21,17 @@ def gpus() -> list[pk.Device]:
 
 def hold_device() -> None:
     """On a worker, takes the host's GPUs in turn. Elsewhere the caller's choice stands."""
+    global _place
     try:
         distributed.get_worker()
     except ValueError:
         return
     with _claiming:
-        if not _claims:
-            place = claim_place()
+        if _place is None:
+            # A restarted worker gets the place of the one that died.
+            _place = claim_number("pixkiln-worker")
             if cards := gpus():
-                pk.use_device(cards[place % len(cards)].number)
+                pk.use_device(cards[_place % len(cards)].number)
 
 
 def local_client(workers: int, threads: int) -> distributed.Client:

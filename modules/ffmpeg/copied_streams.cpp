@@ -1,8 +1,8 @@
-#include "containers/copied_streams.hpp"
+#include "modules/ffmpeg/copied_streams.hpp"
 
 #include <algorithm>
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 void copy_side_data(const AVStream& from, AVStream& to,
@@ -130,4 +130,4 @@ bool CopiedStreams::adapt(AVPacket& packet) {
   return true;
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

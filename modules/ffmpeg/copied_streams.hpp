@@ -1,9 +1,9 @@
 // What goes from container to container as it is: sound, subtitles, attachments, chapters and metadata.
 #pragma once
 
-#include "containers/demuxer.hpp"
+#include "modules/ffmpeg/demuxer.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 /// For a container that knows its kind, and has no stream yet.
 Owned<AVFormatContext> new_output(const std::string& muxer);
@@ -30,4 +30,4 @@ class CopiedStreams {
   bool matroska_;
 };
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -3,10 +3,10 @@
 #include <atomic>
 #include <deque>
 
-#include "containers/demuxer.hpp"
-#include "containers/pictures.hpp"
+#include "modules/ffmpeg/demuxer.hpp"
+#include "modules/ffmpeg/pictures.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 /// Decodes the first video stream.
 class Reader : public io::VideoReader {
@@ -56,4 +56,4 @@ class Reader : public io::VideoReader {
   bool keeps_captions_ = true;
 };
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

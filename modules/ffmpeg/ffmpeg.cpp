@@ -1,4 +1,4 @@
-#include "containers/ffmpeg.hpp"
+#include "modules/ffmpeg/ffmpeg.hpp"
 
 #include <array>
 #include <mutex>
@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 std::mutex log_mutex;
@@ -90,4 +90,4 @@ std::string describe(const AVStream& stream) {
                      avcodec_get_name(stream.codecpar->codec_id));
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -3,9 +3,9 @@
 
 #include <mutex>
 
-#include "containers/ffmpeg.hpp"
+#include "modules/ffmpeg/ffmpeg.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 class Demuxer {
  public:
@@ -68,4 +68,4 @@ class Demuxer {
   std::int64_t furthest_ = 0;
 };
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

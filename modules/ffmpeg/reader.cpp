@@ -1,9 +1,9 @@
-#include "containers/reader.hpp"
+#include "modules/ffmpeg/reader.hpp"
 
 #include <cmath>
 #include <utility>
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 // Decoders log errors for sound streams too, so only these words count.
@@ -175,4 +175,4 @@ void Reader::warn(std::string_view words) const {
   notice_(fmt::format("{}: {}", name_, words));
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -1,9 +1,9 @@
-#include "containers/demuxer.hpp"
+#include "modules/ffmpeg/demuxer.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 constexpr AVRational microsecond{1, AV_TIME_BASE};
@@ -192,4 +192,4 @@ std::vector<const AVStream*> Demuxer::other_streams() const {
   return streams;
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -3,11 +3,11 @@
 #include <cstring>
 #include <numeric>
 
-#include "containers/copied_streams.hpp"
-#include "containers/encoder.hpp"
-#include "containers/reader.hpp"
+#include "modules/ffmpeg/copied_streams.hpp"
+#include "modules/ffmpeg/encoder.hpp"
+#include "modules/ffmpeg/reader.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 int write_to_file(void* file, std::uint8_t* bytes, int size) {
@@ -161,7 +161,6 @@ std::unique_ptr<io::VideoWriter> create_container(io::ContainerOutput output, co
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default")))
-const io::ContainerModule PIXKILN_CONTAINER_MODULE{open_container, create_container};
+PIXKILN_MODULE_ENTRY const io::ContainerModule PIXKILN_CONTAINER_MODULE{open_container, create_container};
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

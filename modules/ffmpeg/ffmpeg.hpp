@@ -20,7 +20,7 @@ extern "C" {
 #include "io/video_containers.hpp"
 #include "pixkiln/error.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 struct Release {
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
@@ -83,4 +83,4 @@ void check(int status, std::string_view name, std::string_view action);
 /// "stream 2 (audio, aac)"
 std::string describe(const AVStream& stream);
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -1,9 +1,9 @@
-#include "containers/pictures.hpp"
+#include "modules/ffmpeg/pictures.hpp"
 
 #include <cmath>
 #include <cstring>
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 // In the order of ChromaSiting.
@@ -172,4 +172,4 @@ bool read_orientation(const AVStream& stream, const AVFrame& first, VideoFormat&
   return std::abs(quarters - std::round(quarters)) < 0.01;
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -1,4 +1,4 @@
-#include "containers/encoder.hpp"
+#include "modules/ffmpeg/encoder.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 namespace {
 
 const AVCodec& find_encoder(const std::string& wanted, const AVOutputFormat& container) {
@@ -199,4 +199,4 @@ Ticks Encoder::ticks_of(std::int64_t number) const {
   return {nearest.time + (number - oldest_ - index) * nearest.duration, nearest.duration};
 }
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

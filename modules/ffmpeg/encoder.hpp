@@ -4,9 +4,9 @@
 
 #include <deque>
 
-#include "containers/pictures.hpp"
+#include "modules/ffmpeg/pictures.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 /// In the output stream's time base.
 struct Ticks {
@@ -47,4 +47,4 @@ class Encoder {
   std::int64_t oldest_ = 0;
 };
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/frame_layout.hpp"
-#include "containers/ffmpeg.hpp"
+#include "modules/ffmpeg/ffmpeg.hpp"
 
-namespace pixkiln::containers {
+namespace pixkiln::ffmpeg {
 
 AVPixelFormat to_ffmpeg(PixelFormat format);
 /// The format with exactly the same bytes, if there is one.
@@ -31,4 +31,4 @@ PassedTags passed_tags(const AVStream& stream, const AVFrame& first);
 /// Sets the turns and the mirroring. False if the picture is to be shown at another angle.
 bool read_orientation(const AVStream& stream, const AVFrame& first, VideoFormat& format);
 
-}  // namespace pixkiln::containers
+}  // namespace pixkiln::ffmpeg
