@@ -55,6 +55,16 @@ foreach(kernel IN LISTS kernels)
   list(APPEND sources ${header})
 endforeach()
 
+set(operation_list ${PROJECT_BINARY_DIR}/kernels/catalog/operation_list.hpp)
+file(GLOB_RECURSE operation_sources CONFIGURE_DEPENDS src/ops/*.cpp)
+add_custom_command(
+  OUTPUT ${operation_list}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/ops -DHEADER=${operation_list}
+          -P ${PROJECT_SOURCE_DIR}/cmake/list_operations.cmake
+  DEPENDS ${operation_sources} cmake/list_operations.cmake
+  VERBATIM)
+list(APPEND sources ${operation_list})
+
 add_library(pixkiln_dependencies INTERFACE)
 target_link_libraries(pixkiln_dependencies INTERFACE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
                                                      Threads::Threads PkgConfig::FORMAT_LIBRARIES ${CMAKE_DL_LIBS})

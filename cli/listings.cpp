@@ -51,15 +51,16 @@ Json describe(const Parameter& parameter) {
   } else if (parameter.kind == Parameter::Kind::text) {
     entry.update({{"type", "text"}, {"default", parameter.default_value}});
   } else {
-    entry.update({{"type", parameter.kind == Parameter::Kind::integer ? "integer" : "number"},
-                  {"default", Json::parse(parameter.default_value)}});
+    entry.update(
+        {{"type", parameter.kind == Parameter::Kind::integer ? "integer" : "number"},
+         {"default", parameter.default_value.empty() ? Json() : Json::parse(parameter.default_value)}});
   }
   if (has_range(parameter)) entry.update({{"minimum", parameter.minimum}, {"maximum", parameter.maximum}});
   return entry;
 }
 
 void print(const Operation& operation) {
-  fmt::print("{:<15}{}\n", operation.name, operation.help);
+  fmt::print("{:<14} {}\n", operation.name, operation.help);
   for (const Parameter& parameter : operation.parameters) {
     std::string values = fmt::format("{}", fmt::join(parameter.choices, "|"));
     if (has_range(parameter)) values = fmt::format("{} to {}", parameter.minimum, parameter.maximum);

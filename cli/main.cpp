@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/syntax.hpp"
 #include "blend_spelling.hpp"
 #include "commands.hpp"
 #include "listings.hpp"
@@ -119,6 +120,7 @@ int main(int argc, char** argv) try {
   // PoCL would compile each kernel twice: for our groups of one, which gains nothing, and for the cached
   // binary.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  pixkiln::set_callers_syntax(pixkiln::Syntax::command_line);
   return pixkiln::cli::run_command(argc, argv);
 } catch (const pixkiln::ArgumentError& error) {
   return pixkiln::cli::fail(error.what(), pixkiln::cli::exit_wrong_call);

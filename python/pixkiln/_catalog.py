@@ -10,7 +10,7 @@ from pixkiln._image import Image, apply, combine
 
 def _value(text: str, kind: str) -> object:
     if kind == "number":
-        return float(text)
+        return float(text) if text else None
     return int(text) if kind == "integer" or (kind == "choice" and text.isdigit()) else text
 
 

@@ -1,123 +1,169 @@
+// The declared operations as functions of one image, as `run` chains them. Any other input is a file.
 #include "pixkiln/catalog.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "catalog/signatures.hpp"
 #include "pixkiln/error.hpp"
-
-// Each NAME is declared by a function NAME_operation() beside its code.
-#define PIXKILN_OPERATIONS(X) \
-  X(abs)                      \
-  X(add)                      \
-  X(bitwise_and)              \
-  X(bitwise_not)              \
-  X(bitwise_or)               \
-  X(bitwise_xor)              \
-  X(box_blur)                 \
-  X(clamp)                    \
-  X(close)                    \
-  X(close_safe)               \
-  X(convert)                  \
-  X(crop)                     \
-  X(deskew)                   \
-  X(dilate)                   \
-  X(divide)                   \
-  X(eight_bit)                \
-  X(equal)                    \
-  X(erode)                    \
-  X(exp)                      \
-  X(expression)               \
-  X(filter_components)        \
-  X(flatten)                  \
-  X(flip)                     \
-  X(gaussian_blur)            \
-  X(greater)                  \
-  X(greater_equal)            \
-  X(grey)                     \
-  X(histogram)                \
-  X(horizontal_lines)         \
-  X(label)                    \
-  X(less)                     \
-  X(less_equal)               \
-  X(log)                      \
-  X(max)                      \
-  X(min)                      \
-  X(multiply)                 \
-  X(negate)                   \
-  X(not_equal)                \
-  X(open)                     \
-  X(otsu)                     \
-  X(over_white)               \
-  X(pack_rgb)                 \
-  X(pow)                      \
-  X(pyramid_down)             \
-  X(pyramid_up)               \
-  X(remove_lines)             \
-  X(reorder)                  \
-  X(resize)                   \
-  X(rotate)                   \
-  X(sauvola)                  \
-  X(seed_fill)                \
-  X(sqrt)                     \
-  X(subtract)                 \
-  X(threshold)                \
-  X(turn)                     \
-  X(unpack_rgb)               \
-  X(vertical_lines)           \
-  X(with_alpha)
+#include "pixkiln/files.hpp"
 
 namespace pixkiln {
 namespace {
 
-std::vector<std::string_view> split_settings(std::string_view text) {
-  std::vector<std::string_view> settings;
-  std::size_t start = 0;
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
-    if (text[at] != ',' || depth > 0) continue;
-    settings.push_back(text.substr(start, at - start));
-    start = at + 1;
+using graph::Input;
+
+constexpr std::string_view file_key = "file";
+constexpr double largest_number = std::numeric_limits<double>::max();
+
+// The inputs that `run` has to be told of. The image so far is the first input, or the first of a list.
+std::span<const Input> further_inputs(const graph::Signature& operation) {
+  return std::span(operation.inputs).subspan(operation.inputs[0].kind == Input::Kind::list ? 0 : 1);
+}
+
+// A number, or the name of a file.
+using Source = std::variant<double, std::string>;
+
+std::string take_setting(Settings& settings, std::string_view key) {
+  const auto found = settings.extract(std::string(key));
+  return found ? found.mapped() : "";
+}
+
+Source number_or_file(const graph::Signature& operation, const Input& input, double usual,
+                      Settings& settings) {
+  std::optional<double> number = usual;
+  if (const auto given = settings.extract(input.name)) {
+    number = read_number(given.mapped(), false, -largest_number, largest_number);
+    if (!number) operation.refuse({input.name, {}, Option::Kind::number, input.name}, given.mapped());
   }
-  settings.push_back(text.substr(start));
-  return settings;
+  const std::string file = take_setting(settings, file_key);
+  if (file.empty()) return *number;
+  if (*number != usual)
+    throw ArgumentError(fmt::format("{}: give a {} or a file, not both", operation.name, input.name));
+  return file;
+}
+
+// Takes the inputs' keys out of the settings. An input that was not given has an empty name.
+std::vector<Source> take_sources(const graph::Signature& operation, Settings& settings) {
+  std::vector<Source> sources;
+  for (const Input& input : further_inputs(operation)) {
+    if (input.default_number) {
+      sources.push_back(number_or_file(operation, input, *input.default_number, settings));
+      continue;
+    }
+    const std::string text = take_setting(settings, input.name);
+    const auto number = read_number(text, false, -largest_number, largest_number);
+    if (input.kind == Input::Kind::list) {
+      for (const std::string_view file : read_items(text)) sources.emplace_back(std::string(file));
+    } else if (input.kind == Input::Kind::operand && number) {
+      sources.emplace_back(*number);
+    } else {
+      sources.emplace_back(text);
+    }
+  }
+  return sources;
+}
+
+graph::Inputs read_inputs(const graph::Signature& operation, const Image& image,
+                          const std::vector<Source>& sources) {
+  graph::Inputs inputs{image};
+  for (const Source& source : sources) {
+    if (const auto* number = std::get_if<double>(&source)) {
+      inputs.emplace_back(*number);
+    } else if (const auto& file = std::get<std::string>(source); !file.empty()) {
+      inputs.emplace_back(read(file, image.context()));
+    } else {
+      const Input& input = operation.inputs[std::min(inputs.size(), operation.inputs.size() - 1)];
+      throw ArgumentError(
+          fmt::format("{0}: name the file with the {1}, as in {0}:{1}=a.tif", operation.name, input.name));
+    }
+  }
+  return inputs;
+}
+
+[[noreturn]] void refuse_key(const graph::Signature& operation, std::string_view key) {
+  std::vector<std::string> names;
+  for (const Option& each : catalog::keys_of(operation)) names.push_back(each.name);
+  throw ArgumentError(fmt::format("{} has no parameter '{}'; it takes {}", operation.name, key,
+                                  names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
+}
+
+ImageFunction bind_settings(const graph::Signature& operation, Settings settings) {
+  const std::vector<Source> sources = take_sources(operation, settings);
+  const std::shared_ptr<void> options = operation.default_options();
+  for (const auto& [key, text] : settings) {
+    const Option* option = operation.find(key);
+    if (option == nullptr) refuse_key(operation, key);
+    if (!text.empty() || !option->optional) operation.set(options.get(), *option, text);
+  }
+  return [&operation, sources, options](const Image& image) {
+    return operation.call(read_inputs(operation, image, sources), options.get()).at(0);
+  };
+}
+
+// Parameter has four kinds, and programs may rely on that.
+Parameter as_parameter(const Option& option) {
+  Parameter parameter{option.name, option.help, Parameter::Kind::text, option.default_text};
+  if (option.kind == Option::Kind::integer || option.kind == Option::Kind::number) {
+    parameter.kind =
+        option.kind == Option::Kind::integer ? Parameter::Kind::integer : Parameter::Kind::number;
+    parameter.minimum = option.minimum;
+    parameter.maximum = option.maximum;
+  } else if (option.kind == Option::Kind::flag || !option.choices.empty()) {
+    parameter.kind = Parameter::Kind::choice;
+    parameter.choices = option.choices;
+    if (option.kind == Option::Kind::flag) parameter.choices = {"false", "true"};
+  }
+  return parameter;
+}
+
+std::vector<Operation> list_operations() {
+  std::vector<Operation> all;
+  for (const graph::Signature* declared : catalog::signatures()) {
+    if (!declared->gives_one_image()) continue;
+    Operation& operation = all.emplace_back(Operation{declared->name, declared->summary, {}, {}});
+    for (const Option& key : catalog::keys_of(*declared)) operation.parameters.push_back(as_parameter(key));
+    operation.bind = [declared](const Settings& settings) { return bind_settings(*declared, settings); };
+  }
+  return all;
 }
 
 }  // namespace
 
-#define PIXKILN_DECLARE(name) Operation name##_operation();
-PIXKILN_OPERATIONS(PIXKILN_DECLARE)
+std::vector<Option> catalog::keys_of(const graph::Signature& operation) {
+  std::vector<Option> keys;
+  for (const Input& input : further_inputs(operation)) {
+    if (input.default_number) {
+      keys.push_back({input.name, input.help, Option::Kind::number, {}, number_text(*input.default_number)});
+      keys.push_back({std::string(file_key), "An image to take instead", Option::Kind::path});
+      continue;
+    }
+    std::string_view given_as = "a file";
+    if (input.kind == Input::Kind::operand) given_as = "a number or a file";
+    if (input.kind == Input::Kind::list) given_as = "the others as files, such as (b.tif,c.tif)";
+    keys.push_back({input.name, fmt::format("{}: {}", input.help, given_as), Option::Kind::path});
+  }
+  keys.insert(keys.end(), operation.options.begin(), operation.options.end());
+  return keys;
+}
 
 const std::vector<Operation>& operations() {
-#define PIXKILN_LIST(name) name##_operation(),
-  static const std::vector<Operation> all{PIXKILN_OPERATIONS(PIXKILN_LIST)};
+  static const std::vector<Operation> all = list_operations();
   return all;
 }
 
 const Operation& find_operation(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Operation& operation : operations()) names.push_back(operation.name);
-  return operations()[find_name("operation", name, names)];
+  return operations()[find_name("operation", in_british_spelling(lowercase(name)), names)];
 }
 
 ImageFunction parse_operation(std::string_view text) {
   const std::size_t colon = text.find(':');
   const Operation& operation = find_operation(text.substr(0, colon));
-  Settings settings;
-  for (const std::string_view setting :
-       split_settings(colon == std::string_view::npos ? "" : text.substr(colon + 1))) {
-    if (trim(setting).empty()) continue;
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string_view::npos) {
-      throw ArgumentError(fmt::format("{}: '{}' must be key=value; `pixkiln ops {}` lists the keys",
-                                      operation.name, setting, operation.name));
-    }
-    const std::string key = lowercase(trim(setting.substr(0, equals)));
-    if (!settings.emplace(key, trim(setting.substr(equals + 1))).second) {
-      throw ArgumentError(fmt::format("{}: {} is given twice", operation.name, key));
-    }
-  }
-  return operation.bind(settings);
+  return operation.bind(
+      catalog::parse_settings(operation.name, colon == std::string_view::npos ? "" : text.substr(colon + 1)));
 }
 
 }  // namespace pixkiln

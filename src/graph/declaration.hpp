@@ -1,108 +1,118 @@
-// An operation's name, help, ranges and defaults, written once. Its typed function checks its options
-// with this, and the catalog parses and lists them with it.
+// An operation, declared once beside its code. Its typed function checks its arguments with the declaration.
+// `pixkiln run`, Python, Dask, the reference page and the test of examples are all derived from it.
 #pragma once
 
-#include <algorithm>
-#include <initializer_list>
-#include <limits>
+#include "base/declared_options.hpp"
+#include "graph/signature.hpp"
 
-#include "pixkiln/catalog.hpp"
+/// Starts the declaration of the operation `name`, whose body describes it to `declare`. It defines
+/// `name_declaration()`. The build finds each line of src/ops/ that starts with this macro.
+#define PIXKILN_OPERATION(name, Options)                                               \
+  static void describe_##name(::pixkiln::graph::Declaration<Options>& declare);        \
+  static const ::pixkiln::graph::Declaration<Options>& name##_declaration() {          \
+    static const ::pixkiln::graph::Declaration<Options> whole(#name, describe_##name); \
+    return whole;                                                                      \
+  }                                                                                    \
+  const ::pixkiln::graph::Signature& name##_signature() {                              \
+    return name##_declaration();                                                       \
+  }                                                                                    \
+  static void describe_##name(::pixkiln::graph::Declaration<Options>& declare)
 
-namespace pixkiln::graph {
+namespace pixkiln {
 
-/// A number or a choice. Both travel as doubles, a choice as the number of its enumerator.
-struct Field {
-  Parameter parameter;
-  /// The enumerator of the first choice.
-  int first_choice = 0;
+struct NoOptions {};
 
-  [[nodiscard]] double parse(std::string_view operation, std::string_view text) const;
-  void check(std::string_view operation, double value) const;
-  [[nodiscard]] std::string print(double value) const;
-};
+namespace graph {
 
-/// The index of `name`; throws ArgumentError if the operation has no such parameter.
-std::size_t find_parameter(const Operation& operation, std::string_view name);
-
-/// Throws ArgumentError unless the image has one of the types.
-void require_type(std::string_view operation, const Image& image, std::initializer_list<Sample> types);
-
-/// An operation without options.
-Operation declare(std::string name, std::string help, Image (*function)(const Image&));
-
-/// Defaults are those of `Options{}`.
+/// DeclaredOptions has the methods that declare options.
 template <typename Options>
-class Declaration {
+class Declaration : public DeclaredOptions<Options, Signature> {
  public:
-  Declaration(std::string name, std::string help, Image (*function)(const Image&, const Options&))
-      : operation_{std::move(name), std::move(help), {}, {}}, function_(function) {}
-
-  template <typename T>
-  Declaration& number(std::string name, T Options::*member, std::string help,
-                      double minimum = std::numeric_limits<T>::lowest(),
-                      double maximum = std::numeric_limits<T>::max()) {
-    const auto kind = std::is_integral_v<T> ? Parameter::Kind::integer : Parameter::Kind::number;
-    return add({{std::move(name), std::move(help), kind, {}, minimum, maximum}}, member);
+  Declaration(std::string_view name, void (*describe)(Declaration&)) {
+    this->name = name;
+    this->default_options = [] { return std::make_shared<Options>(); };
+    describe(*this);
+    if (this->outputs.empty()) output("result", "");
   }
 
-  /// `names` are those of consecutive enumerators, from `first` on.
-  template <typename Enum>
-  Declaration& choice(std::string name, Enum Options::*member, std::string help,
-                      std::vector<std::string> names, Enum first = {}) {
-    return add({{std::move(name), std::move(help), Parameter::Kind::choice, {}, 0, 0, std::move(names)},
-                static_cast<int>(first)},
-               member);
+  void help(std::string text) { this->summary = std::move(text); }
+
+  /// Inputs are declared in the order in which Python takes them. `run` hands the first one the result so
+  /// far, and takes any other as the name of a file.
+  Input& input(std::string name, Types types, std::string help = {}) {
+    return this->inputs.emplace_back(Input{std::move(name), std::move(help), Input::Kind::image, types});
+  }
+  /// An image, or a number that stands for every sample.
+  Input& operand(std::string name, Types types, std::string help = {}) {
+    return this->inputs.emplace_back(Input{std::move(name), std::move(help), Input::Kind::operand, types});
+  }
+  /// Any number of images. It is the last input.
+  Input& input_list(std::string name, Types types, std::string help = {}) {
+    return this->inputs.emplace_back(Input{std::move(name), std::move(help), Input::Kind::list, types});
   }
 
-  Declaration& text(std::string name, std::string Options::*member, std::string help) {
-    operation_.parameters.push_back(
-        {std::move(name), std::move(help), Parameter::Kind::text, Options{}.*member});
-    members_.push_back({[](const Options&) {},
-                        [member](Options& options, std::string_view typed) { options.*member = typed; }});
-    return *this;
+  /// Only for an operation that gives more than one image.
+  void output(std::string name, std::string help) {
+    this->outputs.push_back({std::move(name), std::move(help)});
+  }
+  void output_list(std::string name, std::string help) {
+    this->outputs.push_back({std::move(name), std::move(help), true});
   }
 
-  void check(const Options& options) const {
-    for (const Member& member : members_) member.check(options);
+  /// Without one of these two, a pixel of the result may depend on any pixel of the inputs.
+  void pointwise() {
+    this->reach_with = [](const void*) { return Reach{}; };
+  }
+  void reach(Reach (*of)(const Options&)) {
+    this->reach_with = [of](const void* values) { return of(*static_cast<const Options*>(values)); };
   }
 
-  [[nodiscard]] Operation operation() const {
-    Operation result = operation_;
-    result.bind = [self = *this](const Settings& settings) -> ImageFunction {
-      Options options{};
-      for (const auto& [name, text] : settings) {
-        self.members_[find_parameter(self.operation_, name)].parse(options, text);
-      }
-      return [options, function = self.function_](const Image& image) { return function(image, options); };
+  /// `settings` are as `run` takes them. `images` gives the type and channels of each input that is no
+  /// number, and a size only where one is needed. By default each has one channel, in u8 if that is accepted.
+  void example(std::string settings, std::vector<Shape> images = {}) {
+    this->example_settings = std::move(settings);
+    this->example_images = std::move(images);
+  }
+
+  void calls(Image (*function)(const Image&)) {
+    call_by([function](const Inputs& in, const Options&) { return function(image_at(in, 0)); });
+  }
+  void calls(Image (*function)(const Image&, const Options&)) {
+    call_by(
+        [function](const Inputs& in, const Options& values) { return function(image_at(in, 0), values); });
+  }
+  void calls(Image (*function)(const Image&, const Image&)) {
+    call_by(
+        [function](const Inputs& in, const Options&) { return function(image_at(in, 0), image_at(in, 1)); });
+  }
+  void calls(Image (*function)(const Image&, const Image&, const Options&)) {
+    call_by([function](const Inputs& in, const Options& values) {
+      return function(image_at(in, 0), image_at(in, 1), values);
+    });
+  }
+  void calls(Image (*function)(const Operand&, const Operand&)) {
+    call_by([function](const Inputs& in, const Options&) { return function(in.at(0), in.at(1)); });
+  }
+  /// For a function of any other form. `adapter` takes the Inputs and Options, and gives an Image or a
+  /// std::vector of them.
+  template <typename Adapter>
+  void call_by(Adapter adapter) {
+    this->call = [adapter](const Inputs& in, const void* values) {
+      return std::vector<Image>{adapter(in, *static_cast<const Options*>(values))};
     };
-    return result;
   }
 
- private:
-  struct Member {
-    std::function<void(const Options&)> check;
-    std::function<void(Options&, std::string_view)> parse;
-  };
-
-  template <typename T>
-  Declaration& add(Field field, T Options::*member) {
-    using Number = std::conditional_t<std::is_enum_v<T>, int, T>;
-    const auto get = [member](const Options& options) -> double {
-      return static_cast<Number>(options.*member);
-    };
-    field.parameter.default_value = field.print(get(Options{}));
-    operation_.parameters.push_back(field.parameter);
-    members_.push_back(
-        {[=, name = operation_.name](const Options& options) { field.check(name, get(options)); },
-         [=, name = operation_.name](Options& options, std::string_view typed) {
-           options.*member = static_cast<T>(static_cast<Number>(field.parse(name, typed)));
-         }});
-    return *this;
+  /// These throw ArgumentError for a type that is not accepted, or an option that is out of its range.
+  using DeclaredOptions<Options, Signature>::check;
+  void check(const Image& image, const Options& values = {}) const {
+    check(values);
+    this->check_input(0, image);
   }
-
-  Operation operation_;
-  Image (*function_)(const Image&, const Options&);
-  std::vector<Member> members_;
+  void check(const Image& first, const Image& second, const Options& values = {}) const {
+    check(first, values);
+    this->check_input(1, second);
+  }
 };
 
-}  // namespace pixkiln::graph
+}  // namespace graph
+}  // namespace pixkiln

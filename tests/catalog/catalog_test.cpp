@@ -23,7 +23,7 @@ TEST(Catalog, TextMeansTheSameAsTheTypedCall) {
 }
 
 TEST(Catalog, MistakesAreNamedWithTheRemedy) {
-  EXPECT_REFUSED(parse_operation("gray"), "grey");
+  EXPECT_REFUSED(parse_operation("greys"), "grey");
   EXPECT_REFUSED(parse_operation("grey:x=1"), "it takes none");
   EXPECT_REFUSED(parse_operation("resize:size=1"), "width, height, filter");
   EXPECT_REFUSED(parse_operation("resize:width"), "key=value");

@@ -12,9 +12,9 @@ Shape common_shape(std::string_view operation, const std::vector<Operand>& opera
     const auto* image = std::get_if<Image>(&operand.value);
     if (image == nullptr) continue;
     if (common && *common != image->shape()) {
-      throw ArgumentError(
-          fmt::format("{}: the images must be alike, and are {} and {}; crop, convert or reorder one",
-                      operation, to_string(*common), to_string(image->shape())));
+      throw ArgumentError(fmt::format("{}: the images must be alike, and are {} and {}; {}", operation,
+                                      to_string(*common), to_string(image->shape()),
+                                      advice::for_unlike(*common, image->shape())));
     }
     common = image->shape();
   }
@@ -25,8 +25,8 @@ Shape common_shape(std::string_view operation, const std::vector<Operand>& opera
 Sample numeric_type(std::string_view operation, const std::vector<Operand>& operands) {
   const Shape shape = common_shape(operation, operands);
   if (shape.type != Sample::bit) return shape.type;
-  throw ArgumentError(fmt::format("{} takes numbers, and the image is {}; put eight_bit or convert before it",
-                                  operation, to_string(shape)));
+  throw ArgumentError(fmt::format("{} takes numbers, and the image is {}; {}", operation, to_string(shape),
+                                  advice::for_type(shape.type, any_number)));
 }
 
 Sample comparing_type(Sample type, const std::vector<Operand>& operands) {
@@ -34,6 +34,12 @@ Sample comparing_type(Sample type, const std::vector<Operand>& operands) {
     if (std::holds_alternative<double>(operand.value)) return graph::float_for(type);
   }
   return type;
+}
+
+void two_operands(graph::Declaration<NoOptions>& declare, Types types, double usual) {
+  declare.operand("image", types);
+  declare.operand("value", types, "The second operand").default_number = usual;
+  declare.pointwise();
 }
 
 }  // namespace pixkiln::arithmetic

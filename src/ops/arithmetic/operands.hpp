@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/declaration.hpp"
 #include "graph/elementwise.hpp"
 
 namespace pixkiln::arithmetic {
@@ -12,5 +13,8 @@ Sample numeric_type(std::string_view operation, const std::vector<Operand>& oper
 
 /// A type that holds every operand exactly enough: the images' own if there is no number, else a float.
 Sample comparing_type(Sample type, const std::vector<Operand>& operands);
+
+/// Declares the inputs of a pointwise operation on two operands. Without the second, it takes `usual`.
+void two_operands(graph::Declaration<NoOptions>& declare, Types types, double usual);
 
 }  // namespace pixkiln::arithmetic

@@ -13,33 +13,15 @@ namespace pixkiln {
 namespace {
 
 template <typename Options>
-graph::Declaration<Options> with_connectivity(graph::Declaration<Options> declaration) {
-  return declaration.choice("connectivity", &Options::connectivity,
-                            "With 8, pixels that meet at a corner connect", {"4", "8"});
-}
-
-const auto& filtering() {
-  static const auto declared =
-      with_connectivity(graph::Declaration<SizeFilter>(
-                            "filter_components", "Of bits: remove components by size.", filter_components)
-                            .number("min_area", &SizeFilter::min_area, "The fewest pixels that stay", 0)
-                            .number("max_area", &SizeFilter::max_area, "The most pixels that stay", 0));
-  return declared;
-}
-
-const auto& labelling() {
-  static const auto declared = with_connectivity(graph::Declaration<ComponentOptions>(
-      "label", "Of bits: i32 with the number of each pixel's component, and 0 for paper.", label));
-  return declared;
+void connectivity_option(graph::Declaration<Options>& declare) {
+  declare.choice("connectivity", &Options::connectivity, "With 8, pixels that meet at a corner connect",
+                 {"4", "8"});
 }
 
 // The host's half of describe_components.cl.
 class ComponentTable {
  public:
-  ComponentTable(std::string_view operation, const Image& image, const ComponentOptions& options)
-      : device_(image.node()->device) {
-    graph::require_type(operation, image, {Sample::bit});
-    labelling().check(options);
+  ComponentTable(const Image& image, const ComponentOptions& options) : device_(image.node()->device) {
     forest_ =
         binary::grow_forest(*device_, graph::evaluate(graph::in_whole_words(image)), options.connectivity);
     const auto count = static_cast<std::size_t>(fetch<int>(Stage::number, 1)[0]);
@@ -104,36 +86,59 @@ class ComponentTable {
 
 }  // namespace
 
+PIXKILN_OPERATION(seed_fill, ComponentOptions) {
+  declare.help("Of bits: keep the components that hold a seed.");
+  declare.input("image", {Sample::bit});
+  declare.input("seeds", {Sample::bit}, "Bits of the same size");
+  connectivity_option(declare);
+  declare.example("connectivity=4");
+  declare.calls([](const Image& mask, const Image& seeds, const ComponentOptions& options) {
+    return seed_fill(seeds, mask, options);
+  });
+}
+
 Image seed_fill(const Image& seeds, const Image& mask, const ComponentOptions& options) {
-  graph::require_type("seed_fill", mask, {Sample::bit});
+  seed_fill_declaration().check(mask, seeds, options);
   if (seeds.shape() != mask.shape()) {
-    throw ArgumentError(fmt::format("seed_fill: the seeds and the mask must be alike, and are {} and {}",
-                                    to_string(seeds.shape()), to_string(mask.shape())));
+    throw ArgumentError(fmt::format("seed_fill: the seeds and the mask must be alike, and are {} and {}; {}",
+                                    to_string(seeds.shape()), to_string(mask.shape()),
+                                    advice::for_unlike(seeds.shape(), mask.shape())));
   }
   return binary::pick_components(seeds, mask, {.connectivity = options.connectivity});
 }
 
-Operation filter_components_operation() {
-  return filtering().operation();
+PIXKILN_OPERATION(filter_components, SizeFilter) {
+  declare.help("Of bits: remove components by size.");
+  declare.input("image", {Sample::bit});
+  declare.number("min_area", &SizeFilter::min_area, "The fewest pixels that stay", 0);
+  declare.number("max_area", &SizeFilter::max_area, "The most pixels that stay", 0);
+  connectivity_option(declare);
+  declare.example("min_area=4");
+  declare.calls(filter_components);
 }
 
 Image filter_components(const Image& image, const SizeFilter& filter) {
-  graph::require_type("filter_components", image, {Sample::bit});
-  filtering().check(filter);
+  filter_components_declaration().check(image, filter);
   return binary::pick_components(image, image, filter);
 }
 
-std::vector<Component> components(const Image& image, const ComponentOptions& options) {
-  return ComponentTable("components", image, options).list();
-}
-
-Operation label_operation() {
-  return labelling().operation();
+PIXKILN_OPERATION(label, ComponentOptions) {
+  declare.help("Of bits: i32 with the number of each pixel's component, and 0 for paper.");
+  declare.input("image", {Sample::bit});
+  connectivity_option(declare);
+  declare.example("connectivity=4");
+  declare.calls(label);
 }
 
 Image label(const Image& image, const ComponentOptions& options) {
-  return graph::from_surface(image.node()->device, ComponentTable("label", image, options).paint(),
-                             image.metadata());
+  label_declaration().check(image, options);
+  return graph::from_surface(image.node()->device, ComponentTable(image, options).paint(), image.metadata());
+}
+
+std::vector<Component> components(const Image& image, const ComponentOptions& options) {
+  graph::require_type("components", image, {Sample::bit});
+  label_declaration().check(options);
+  return ComponentTable(image, options).list();
 }
 
 }  // namespace pixkiln

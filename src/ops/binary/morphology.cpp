@@ -7,42 +7,20 @@
 namespace pixkiln {
 namespace {
 
-using BrickFunction = Image (*)(const Image&, const Brick&);
-
-graph::Declaration<Brick> declare_brick(std::string name, std::string help, BrickFunction function) {
-  return graph::Declaration<Brick>(std::move(name), std::move(help), function)
-      .number("width", &Brick::width, "Of the brick", 1, 2 * max_side)
-      .number("height", &Brick::height, "Of the brick", 1, 2 * max_side)
-      .choice("boundary", &Brick::boundary, "Erosion of bits finds paper outside, or if symmetric ink",
-              {"asymmetric", "symmetric"});
+void takes_brick(graph::Declaration<Brick>& declare) {
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  declare.number("width", &Brick::width, "Of the brick", 1, 2 * max_side);
+  declare.number("height", &Brick::height, "Of the brick", 1, 2 * max_side);
+  declare.choice("boundary", &Brick::boundary, "Erosion of bits finds paper outside, or if symmetric ink",
+                 {"asymmetric", "symmetric"});
 }
 
-const auto& dilating() {
-  static const auto declared = declare_brick("dilate", "Grow the ink of bits, or what is bright.", dilate);
-  return declared;
+graph::Reach reach_of_one_pass(const Brick& brick) {
+  return {brick.width / 2, brick.height / 2};
 }
 
-const auto& eroding() {
-  static const auto declared = declare_brick("erode", "Shrink the ink of bits, or what is bright.", erode);
-  return declared;
-}
-
-const auto& opening() {
-  static const auto declared =
-      declare_brick("open", "Erode, then dilate: keep what the brick fits in.", open);
-  return declared;
-}
-
-const auto& closing() {
-  static const auto declared =
-      declare_brick("close", "Dilate, then erode: fill gaps narrower than the brick.", close);
-  return declared;
-}
-
-const auto& closing_safely() {
-  static const auto declared =
-      declare_brick("close_safe", "Close, and lose nothing at the border.", close_safe);
-  return declared;
+graph::Reach reach_of_two_passes(const Brick& brick) {
+  return {brick.width - 1, brick.height - 1};
 }
 
 // A window that reaches past the image from every pixel finds no more by reaching further.
@@ -61,7 +39,6 @@ binary::Window window_of(const Shape& shape, const Brick& brick, bool dilation) 
 
 template <typename Work>
 Image brick_task(std::string_view operation, const Image& image, Work work) {
-  graph::require_type(operation, image, {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
   const auto task = [work](runtime::Device& device, std::span<const graph::Surface> inputs) {
     return work(device, inputs[0]);
   };
@@ -77,48 +54,68 @@ Image with_brick(std::string_view operation, const Image& image, const Brick& br
 
 }  // namespace
 
-Operation dilate_operation() {
-  return dilating().operation();
+PIXKILN_OPERATION(dilate, Brick) {
+  declare.help("Grow the ink of bits, or what is bright.");
+  takes_brick(declare);
+  declare.reach(reach_of_one_pass);
+  declare.example("width=5,height=3", {{.type = Sample::bit}});
+  declare.calls(dilate);
 }
 
 Image dilate(const Image& image, const Brick& brick) {
-  dilating().check(brick);
+  dilate_declaration().check(image, brick);
   return with_brick("dilate", image, brick, true);
 }
 
-Operation erode_operation() {
-  return eroding().operation();
+PIXKILN_OPERATION(erode, Brick) {
+  declare.help("Shrink the ink of bits, or what is bright.");
+  takes_brick(declare);
+  declare.reach(reach_of_one_pass);
+  declare.example("width=3,height=2", {{.type = Sample::bit}});
+  declare.calls(erode);
 }
 
 Image erode(const Image& image, const Brick& brick) {
-  eroding().check(brick);
+  erode_declaration().check(image, brick);
   return with_brick("erode", image, brick, false);
 }
 
-Operation open_operation() {
-  return opening().operation();
+PIXKILN_OPERATION(open, Brick) {
+  declare.help("Erode, then dilate: keep what the brick fits in.");
+  takes_brick(declare);
+  declare.reach(reach_of_two_passes);
+  declare.example("width=3,height=2", {{.type = Sample::bit}});
+  declare.calls(open);
 }
 
 Image open(const Image& image, const Brick& brick) {
-  opening().check(brick);
+  open_declaration().check(image, brick);
   return with_brick("open", with_brick("open", image, brick, false), brick, true);
 }
 
-Operation close_operation() {
-  return closing().operation();
+PIXKILN_OPERATION(close, Brick) {
+  declare.help("Dilate, then erode: fill gaps narrower than the brick.");
+  takes_brick(declare);
+  declare.reach(reach_of_two_passes);
+  declare.example("width=5,height=3", {{.type = Sample::bit}});
+  declare.calls(close);
 }
 
 Image close(const Image& image, const Brick& brick) {
-  closing().check(brick);
+  close_declaration().check(image, brick);
   return with_brick("close", with_brick("close", image, brick, true), brick, false);
 }
 
-Operation close_safe_operation() {
-  return closing_safely().operation();
+PIXKILN_OPERATION(close_safe, Brick) {
+  declare.help("Close, and lose nothing at the border.");
+  takes_brick(declare);
+  declare.reach(reach_of_two_passes);
+  declare.example("width=5,height=3", {{.type = Sample::bit}});
+  declare.calls(close_safe);
 }
 
 Image close_safe(const Image& image, const Brick& brick) {
-  closing_safely().check(brick);
+  close_safe_declaration().check(image, brick);
   if (brick.boundary == Boundary::symmetric) return close(image, brick);
   // All bricks from the image's size on close it alike.
   const graph::Int2 size{std::min(brick.width, image.width()), std::min(brick.height, image.height())};

@@ -18,19 +18,8 @@ namespace {
 // Time grows with the window, and a display's GPU is reset after two seconds.
 constexpr int most_radius = 1000;
 
-const auto& gaussian() {
-  static const auto declared =
-      graph::Declaration<GaussianOptions>("gaussian_blur", "Blur with a Gaussian.", gaussian_blur)
-          .number("sigma", &GaussianOptions::sigma, "Its width in pixels", 0.01, 300)
-          .number("radius", &GaussianOptions::radius, "Where it ends; 0 is three sigmas", 0, most_radius);
-  return declared;
-}
-
-const auto& box() {
-  static const auto declared = graph::Declaration<BoxOptions>("box_blur", "The mean of a window.", box_blur)
-                                   .number("width", &BoxOptions::width, "Columns", 1, 2 * most_radius + 1)
-                                   .number("height", &BoxOptions::height, "Rows", 1, 2 * most_radius + 1);
-  return declared;
+int radius_of(const GaussianOptions& options) {
+  return options.radius > 0 ? options.radius : static_cast<int>(std::ceil(3 * options.sigma));
 }
 
 runtime::BufferPtr send_weights(runtime::Device& device, const std::vector<double>& weights, Sample work) {
@@ -65,22 +54,27 @@ Image pass(std::string_view operation, const Image& image, bool across, const st
 
 Image convolve(std::string_view operation, const Image& image, const std::vector<double>& down,
                const std::vector<double>& across, double divisor) {
-  graph::require_type(
-      operation, image,
-      {Sample::u8, Sample::i8, Sample::u16, Sample::i16, Sample::i32, Sample::f32, Sample::f64});
   return convert(pass(operation, pass(operation, image, false, down, 1), true, across, divisor),
                  {.to = image.type()});
 }
 
 }  // namespace
 
-Operation gaussian_blur_operation() {
-  return gaussian().operation();
+PIXKILN_OPERATION(gaussian_blur, GaussianOptions) {
+  declare.help("Blur with a Gaussian.");
+  declare.input("image", any_number);
+  declare.number("sigma", &GaussianOptions::sigma, "Its width in pixels", 0.01, 300);
+  declare.number("radius", &GaussianOptions::radius, "Where it ends; 0 is three sigmas", 0, most_radius);
+  declare.reach([](const GaussianOptions& options) {
+    return graph::Reach{radius_of(options), radius_of(options)};
+  });
+  declare.example("sigma=1.5");
+  declare.calls(gaussian_blur);
 }
 
 Image gaussian_blur(const Image& image, const GaussianOptions& options) {
-  gaussian().check(options);
-  const int radius = options.radius > 0 ? options.radius : static_cast<int>(std::ceil(3 * options.sigma));
+  gaussian_blur_declaration().check(image, options);
+  const int radius = radius_of(options);
   std::vector<double> weights;
   for (int offset = -radius; offset <= radius; ++offset)
     weights.push_back(std::exp(-0.5 * std::pow(offset / options.sigma, 2)));
@@ -89,13 +83,19 @@ Image gaussian_blur(const Image& image, const GaussianOptions& options) {
   return convolve("gaussian_blur", image, weights, weights, 1);
 }
 
-Operation box_blur_operation() {
-  return box().operation();
+PIXKILN_OPERATION(box_blur, BoxOptions) {
+  declare.help("The mean of a window.");
+  declare.input("image", any_number);
+  declare.number("width", &BoxOptions::width, "Columns", 1, 2 * most_radius + 1);
+  declare.number("height", &BoxOptions::height, "Rows", 1, 2 * most_radius + 1);
+  declare.reach([](const BoxOptions& box) { return graph::Reach{box.width / 2, box.height / 2}; });
+  declare.example("width=5,height=3");
+  declare.calls(box_blur);
 }
 
 // Whole weights and one division keep integer sums exact, as far as the float type holds them.
 Image box_blur(const Image& image, const BoxOptions& options) {
-  box().check(options);
+  box_blur_declaration().check(image, options);
   return convolve("box_blur", image, std::vector<double>(options.height, 1),
                   std::vector<double>(options.width, 1), options.width * options.height);
 }

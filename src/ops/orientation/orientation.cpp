@@ -10,13 +10,6 @@ namespace {
 
 using graph::Int2;
 
-const auto& flipping() {
-  static const auto declared =
-      graph::Declaration<FlipOptions>("flip", "Mirror the image.", flip)
-          .choice("axis", &FlipOptions::axis, "horizontal swaps left and right", {"horizontal", "vertical"});
-  return declared;
-}
-
 // `across` and `down` are the steps in the image that a step right and down in the result take.
 Image reorient(std::string_view operation, const Image& image, Int2 across, Int2 down) {
   constexpr int block = 16;
@@ -47,20 +40,26 @@ Image reorient(std::string_view operation, const Image& image, Int2 across, Int2
 
 }  // namespace
 
-Operation flip_operation() {
-  return flipping().operation();
+PIXKILN_OPERATION(flip, FlipOptions) {
+  declare.help("Mirror the image.");
+  declare.input("image", any_type);
+  declare.choice("axis", &FlipOptions::axis, "horizontal swaps left and right", {"horizontal", "vertical"});
+  declare.example("axis=vertical");
+  declare.calls(flip);
 }
 
 Image flip(const Image& image, const FlipOptions& options) {
-  flipping().check(options);
+  flip_declaration().check(image, options);
   const int sign = options.axis == FlipAxis::horizontal ? -1 : 1;
   return reorient("flip", image, {sign, 0}, {0, -sign});
 }
 
-Operation turn_operation() {
-  return graph::Declaration<TurnOptions>("turn", "Turn by right angles.", turn)
-      .number("quarters", &TurnOptions::quarters, "Clockwise")
-      .operation();
+PIXKILN_OPERATION(turn, TurnOptions) {
+  declare.help("Turn by right angles.");
+  declare.input("image", any_type);
+  declare.number("quarters", &TurnOptions::quarters, "Clockwise");
+  declare.example("quarters=-1");
+  declare.calls(turn);
 }
 
 Image turn(const Image& image, const TurnOptions& options) {

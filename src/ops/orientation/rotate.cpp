@@ -13,28 +13,24 @@
 namespace pixkiln {
 namespace {
 
-const auto& rotating() {
-  static const auto declared =
-      graph::Declaration<RotateOptions>("rotate", "Rotate by any angle, with bilinear interpolation.", rotate)
-          .number("degrees", &RotateOptions::degrees, "Clockwise", -360, 360)
-          .choice("size", &RotateOptions::size, "keep cuts the corners off", {"keep", "expand"})
-          .number("background", &RotateOptions::background, "From black to white", 0, 1);
-  return declared;
-}
-
 std::array<std::int64_t, 2> in_fixed_point(double x, double y) {
   return {std::llround(std::ldexp(x, 32)), std::llround(std::ldexp(y, 32))};
 }
 
 }  // namespace
 
-Operation rotate_operation() {
-  return rotating().operation();
+PIXKILN_OPERATION(rotate, RotateOptions) {
+  declare.help("Rotate by any angle, with bilinear interpolation.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  declare.number("degrees", &RotateOptions::degrees, "Clockwise", -360, 360);
+  declare.choice("size", &RotateOptions::size, "keep cuts the corners off", {"keep", "expand"});
+  declare.number("background", &RotateOptions::background, "From black to white", 0, 1);
+  declare.example("degrees=10,size=expand");
+  declare.calls(rotate);
 }
 
 Image rotate(const Image& image, const RotateOptions& options) {
-  rotating().check(options);
-  graph::require_type("rotate", image, {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  rotate_declaration().check(image, options);
   if (image.type() == Sample::bit) return threshold(rotate(eight_bit(image), options));
   const double cos = std::cos(options.degrees * std::numbers::pi / 180);
   const double sin = std::sin(options.degrees * std::numbers::pi / 180);

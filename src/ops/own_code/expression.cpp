@@ -45,21 +45,27 @@ struct TypedOptions {
   std::string code = "a";
   // `bit` is no result of an expression, so it stands for the input's type.
   Sample to = Sample::bit;
+  std::map<std::string, double> scalars{};
 };
 
 }  // namespace
 
-Operation expression_operation() {
-  const auto call = [](const Image& image, const TypedOptions& options) {
-    return expression(options.code, {image},
-                      {.to = options.to == Sample::bit ? std::nullopt : std::optional(options.to)});
-  };
-  return graph::Declaration<TypedOptions>("expression",
-                                          "Your own OpenCL expression for each sample. It fuses.", call)
-      .text("code", &TypedOptions::code, "In terms of the sample a, as in max(a, 9.0f)")
+PIXKILN_OPERATION(expression, TypedOptions) {
+  declare.help("Your own OpenCL expression for each sample. It fuses.");
+  declare.input_list("images", any_type, "Up to eight").spread = true;
+  declare.text("code", &TypedOptions::code,
+               "In terms of the images' samples a, b, c and so on, as in max(a, 9.0f)");
+  declare
       .choice("to", &TypedOptions::to, "The result's type",
               {"same", "u8", "i8", "u16", "i16", "i32", "f32", "f64"})
-      .operation();
+      .python_type = "str";
+  declare.pairs("scalars", &TypedOptions::scalars, "Further names for the code. New values compile nothing");
+  declare.pointwise();
+  declare.example("code=a < 40 ? 0 : a * gain,scalars=(gain=1.25)");
+  declare.call_by([](const graph::Inputs& in, const TypedOptions& options) {
+    const auto to = options.to == Sample::bit ? std::nullopt : std::optional(options.to);
+    return expression(options.code, graph::images_from(in, 0), {to, options.scalars});
+  });
 }
 
 Image expression(const std::string& code, const std::vector<Image>& inputs,

@@ -199,8 +199,11 @@ Skew find_skew(const Image& image) {
   return page::skew_of_bits(page::flat_page(grey, false).survey.bits);
 }
 
-Operation deskew_operation() {
-  return graph::declare("deskew", "Straighten a page that is tilted by up to 15 degrees.", deskew);
+PIXKILN_OPERATION(deskew, NoOptions) {
+  declare.help("Straighten a page that is tilted by up to 15 degrees.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  declare.example("");
+  declare.calls(deskew);
 }
 
 Image deskew(const Image& image) {

@@ -15,10 +15,9 @@ using binary::Logic;
 constexpr int least_line_dpi = 60;
 constexpr int most_line_dpi = 100000;
 
-graph::Declaration<LineOptions> declare_lines(std::string name, std::string help,
-                                              Image (*function)(const Image&, const LineOptions&)) {
-  return graph::Declaration<LineOptions>(std::move(name), std::move(help), function)
-      .number("dpi", &LineOptions::dpi, "0 is the image's resolution, or else 300", 0, most_line_dpi);
+void takes_ruled_page(graph::Declaration<LineOptions>& declare) {
+  declare.input("image", {Sample::bit});
+  declare.number("dpi", &LineOptions::dpi, "0 is the image's resolution, or else 300", 0, most_line_dpi);
 }
 
 struct RuleSizes {
@@ -26,9 +25,7 @@ struct RuleSizes {
   int length;
 };
 
-RuleSizes rule_sizes(const std::string& operation, const Image& image, const LineOptions& options) {
-  graph::require_type(operation, image, {Sample::bit});
-  declare_lines(operation, {}, nullptr).check(options);
+RuleSizes rule_sizes(const Image& image, const LineOptions& options) {
   const double given =
       options.dpi != 0 ? options.dpi : image.metadata().resolution.value_or(Resolution{300}).x + 0.5;
   const auto dpi = static_cast<int>(std::clamp<double>(given, least_line_dpi, most_line_dpi));
@@ -44,9 +41,8 @@ Brick along_rule(bool upright, int length, int across = 1) {
   return upright ? Brick{across, length} : Brick{length, across};
 }
 
-Image tesseract_mask(const std::string& operation, const Image& image, const LineOptions& options,
-                     bool upright) {
-  const RuleSizes sizes = rule_sizes(operation, image, options);
+Image tesseract_mask(const Image& image, const LineOptions& options, bool upright) {
+  const RuleSizes sizes = rule_sizes(image, options);
   const Image closed = close(image, {sizes.thickness / 3, sizes.thickness / 3});
   return open(without_solids(closed, sizes), along_rule(upright, sizes.length));
 }
@@ -65,34 +61,42 @@ Image crossing_strokes(const Image& rules, const Image& rest, const RuleSizes& s
 
 }  // namespace
 
-Operation horizontal_lines_operation() {
-  return declare_lines("horizontal_lines", "Of bits: Tesseract's mask of level lines.", horizontal_lines)
-      .operation();
+PIXKILN_OPERATION(horizontal_lines, LineOptions) {
+  declare.help("Of bits: Tesseract's mask of level lines.");
+  takes_ruled_page(declare);
+  declare.example("dpi=100");
+  declare.calls(horizontal_lines);
 }
 
 Image horizontal_lines(const Image& image, const LineOptions& options) {
-  return tesseract_mask("horizontal_lines", image, options, false);
+  horizontal_lines_declaration().check(image, options);
+  return tesseract_mask(image, options, false);
 }
 
-Operation vertical_lines_operation() {
-  return declare_lines("vertical_lines", "Of bits: Tesseract's mask of upright lines.", vertical_lines)
-      .operation();
+PIXKILN_OPERATION(vertical_lines, LineOptions) {
+  declare.help("Of bits: Tesseract's mask of upright lines.");
+  takes_ruled_page(declare);
+  declare.example("dpi=100");
+  declare.calls(vertical_lines);
 }
 
 Image vertical_lines(const Image& image, const LineOptions& options) {
-  return tesseract_mask("vertical_lines", image, options, true);
+  vertical_lines_declaration().check(image, options);
+  return tesseract_mask(image, options, true);
 }
 
-Operation remove_lines_operation() {
-  return declare_lines("remove_lines", "Of bits: take out rules, and keep the strokes that cross them.",
-                       remove_lines)
-      .operation();
+PIXKILN_OPERATION(remove_lines, LineOptions) {
+  declare.help("Of bits: take out rules, and keep the strokes that cross them.");
+  takes_ruled_page(declare);
+  declare.example("dpi=100");
+  declare.calls(remove_lines);
 }
 
 // Tesseract's masks will not do here: their closing joins bold letters into lines, and those that sit on a
 // rule into its mask.
 Image remove_lines(const Image& image, const LineOptions& options) {
-  const RuleSizes sizes = rule_sizes("remove_lines", image, options);
+  remove_lines_declaration().check(image, options);
+  const RuleSizes sizes = rule_sizes(image, options);
   const Image thin = without_solids(image, sizes);
   const auto runs = [&](bool upright, int length) {
     return open(close_safe(thin, along_rule(upright, 2)), along_rule(upright, length));

@@ -137,26 +137,19 @@ Image Paper::divide(double white, int smoothing) const {
 
 }  // namespace page
 
-namespace {
-
-const auto& flattening() {
-  static const auto declared =
-      graph::Declaration<FlattenOptions>("flatten", "Even out a page's light, and whiten its paper.", flatten)
-          .number("size", &FlattenOptions::size, "The widest mark that is not shading, unless nearly black",
-                  4, 4096)
-          .number("white", &FlattenOptions::white, "The share of the paper's brightness that becomes white",
-                  0.1, 1);
-  return declared;
-}
-
-}  // namespace
-
-Operation flatten_operation() {
-  return flattening().operation();
+PIXKILN_OPERATION(flatten, FlattenOptions) {
+  declare.help("Even out a page's light, and whiten its paper.");
+  declare.input("image", any_type);
+  declare.number("size", &FlattenOptions::size, "The widest mark that is not shading, unless nearly black", 4,
+                 4096);
+  declare.number("white", &FlattenOptions::white, "The share of the paper's brightness that becomes white",
+                 0.1, 1);
+  declare.example("size=12");
+  declare.calls(flatten);
 }
 
 Image flatten(const Image& image, const FlattenOptions& options) {
-  flattening().check(options);
+  flatten_declaration().check(image, options);
   std::vector<Image> channels = split(eight_bit(over_white(image)));
   for (Image& channel : channels)
     channel = page::Paper({graph::with_slack(channel), options.size}).divide(255 / options.white);

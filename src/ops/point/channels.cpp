@@ -29,10 +29,12 @@ Image reorder_by_digits(const Image& image, const TypedOrder& options) {
 
 }  // namespace
 
-Operation reorder_operation() {
-  return graph::Declaration<TypedOrder>("reorder", "Choose, repeat and reorder channels.", reorder_by_digits)
-      .text("order", &TypedOrder::order, "A digit for each channel of the result")
-      .operation();
+PIXKILN_OPERATION(split, NoOptions) {
+  declare.help("Each channel as an image.");
+  declare.input("image", any_type);
+  declare.output_list("channels", "In order");
+  declare.example("", {{.channels = 3}});
+  declare.call_by([](const graph::Inputs& in, const NoOptions&) { return split(graph::image_at(in, 0)); });
 }
 
 std::vector<Image> split(const Image& image) {
@@ -50,19 +52,38 @@ std::vector<Image> split(const Image& image) {
   return channels;
 }
 
+PIXKILN_OPERATION(merge, NoOptions) {
+  declare.help("The channels of all the images in order, four at most.");
+  declare.input_list("images", any_number, "Of one size and type");
+  declare.pointwise();
+  declare.example("", {{.channels = 3}, {}});
+  declare.call_by([](const graph::Inputs& in, const NoOptions&) { return merge(graph::images_from(in, 0)); });
+}
+
 Image merge(const std::vector<Image>& images) {
   if (images.empty()) throw ArgumentError("merge: there are no images");
   Image merged = images.front();
   for (const Image& next : std::span(images).subspan(1)) {
     if (next.type() != merged.type()) {
-      throw ArgumentError(fmt::format("merge: the types differ: {} and {}; convert one of them",
-                                      to_string(images.front().shape()), to_string(next.shape())));
+      throw ArgumentError(fmt::format("merge: the types differ: {} and {}; {}",
+                                      to_string(images.front().shape()), to_string(next.shape()),
+                                      advice::for_unlike(merged.shape(), next.shape())));
     }
+    merge_declaration().check(next);
     merged = graph::make_image("merge",
                                with_samples(merged.shape(), merged.channels() + next.channels(), next.type()),
                                graph::Step{kernels::merge}, {merged, next});
   }
   return merged;
+}
+
+PIXKILN_OPERATION(reorder, TypedOrder) {
+  declare.help("Choose, repeat and reorder channels.");
+  declare.input("image", any_type);
+  declare.text("order", &TypedOrder::order, "A digit for each channel of the result");
+  declare.pointwise();
+  declare.example("order=0", {{.channels = 3}});
+  declare.calls(reorder_by_digits);
 }
 
 Image reorder(const Image& image, const std::vector<int>& order) {

@@ -21,9 +21,12 @@ Image weigh_channels(std::string_view operation, std::string_view text, const Im
 
 }  // namespace
 
-Operation eight_bit_operation() {
-  return graph::declare("eight_bit", "The same picture in u8, from bits, u16 or floats of 0 to 1.",
-                        eight_bit);
+PIXKILN_OPERATION(eight_bit, NoOptions) {
+  declare.help("The same picture in u8, from bits, u16 or floats of 0 to 1.");
+  declare.input("image", any_type);
+  declare.pointwise();
+  declare.example("", {{.type = Sample::u16}});
+  declare.calls(eight_bit);
 }
 
 Image eight_bit(const Image& image) {
@@ -34,29 +37,43 @@ Image eight_bit(const Image& image) {
                            graph::Step{kernels::high_byte}, {image});
 }
 
-Operation grey_operation() {
-  return graph::declare("grey", "Leptonica's grey: 0.3 R + 0.5 G + 0.2 B. Alpha is dropped.", grey);
+PIXKILN_OPERATION(grey, NoOptions) {
+  declare.help("Leptonica's grey: 0.3 R + 0.5 G + 0.2 B. Alpha is dropped.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16},
+                "One that is grey already may have any type");
+  declare.pointwise();
+  declare.example("", {{.channels = 3}});
+  declare.calls(grey);
 }
 
 Image grey(const Image& image) {
   if (image.type() == Sample::bit) return eight_bit(image);
   if (image.channels() < 3) return reorder(image, {0});
-  graph::require_type("grey", image, {Sample::u8, Sample::u16});
+  grey_declaration().check(image);
   return weigh_channels("grey", kernels::grey, image, 1);
 }
 
-Operation over_white_operation() {
-  return graph::declare("over_white", "Lay an image with alpha over white.", over_white);
+PIXKILN_OPERATION(over_white, NoOptions) {
+  declare.help("Lay an image with alpha over white.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32, Sample::f64},
+                "One without alpha may have any type");
+  declare.pointwise();
+  declare.example("", {{.channels = 4}});
+  declare.calls(over_white);
 }
 
 Image over_white(const Image& image) {
   if (!has_alpha(image.shape())) return image;
-  graph::require_type("over_white", image, {Sample::u8, Sample::u16, Sample::f32, Sample::f64});
+  over_white_declaration().check(image);
   return weigh_channels("over_white", kernels::over_white, image, image.channels() - 1);
 }
 
-Operation with_alpha_operation() {
-  return graph::declare("with_alpha", "Add an opaque alpha channel where there is none.", with_alpha);
+PIXKILN_OPERATION(with_alpha, NoOptions) {
+  declare.help("Add an opaque alpha channel where there is none.");
+  declare.input("image", any_type);
+  declare.pointwise();
+  declare.example("", {{.channels = 3}});
+  declare.calls(with_alpha);
 }
 
 Image with_alpha(const Image& image) {

@@ -4,28 +4,22 @@
 #include "pixkiln/point.hpp"
 
 namespace pixkiln {
-namespace {
 
-const auto& converting() {
-  static const auto declared =
-      graph::Declaration<ConvertOptions>("convert",
-                                         "value * scale + offset, rounded and saturated to a type.", convert)
-          .choice("to", &ConvertOptions::to, "The new type", {"u8", "i8", "u16", "i16", "i32", "f32", "f64"},
-                  Sample::u8)
-          .number("scale", &ConvertOptions::scale, "Factor")
-          .number("offset", &ConvertOptions::offset, "Added after scaling")
-          .choice("rounding", &ConvertOptions::rounding, "Where halves go", {"even", "away"});
-  return declared;
-}
-
-}  // namespace
-
-Operation convert_operation() {
-  return converting().operation();
+PIXKILN_OPERATION(convert, ConvertOptions) {
+  declare.help("value * scale + offset, rounded and saturated to a type.");
+  declare.input("image", any_type);
+  declare.choice("to", &ConvertOptions::to, "The new type", {"u8", "i8", "u16", "i16", "i32", "f32", "f64"},
+                 Sample::u8);
+  declare.number("scale", &ConvertOptions::scale, "Factor");
+  declare.number("offset", &ConvertOptions::offset, "Added after scaling");
+  declare.choice("rounding", &ConvertOptions::rounding, "Where halves go", {"even", "away"});
+  declare.pointwise();
+  declare.example("to=u16,scale=257");
+  declare.calls(convert);
 }
 
 Image convert(const Image& image, const ConvertOptions& options) {
-  converting().check(options);
+  convert_declaration().check(image, options);
   const bool scaled = options.scale != 1 || options.offset != 0;
   if (!scaled && options.to == image.type()) return image;
 

@@ -7,26 +7,20 @@
 #include "pixkiln/point.hpp"
 
 namespace pixkiln {
-namespace {
 
-const auto& cropping() {
-  static const auto declared =
-      graph::Declaration<Rect>("crop", "Keep a rectangle of the image.", crop)
-          .number("x", &Rect::x, "Left column", 0, max_side)
-          .number("y", &Rect::y, "Top row", 0, max_side)
-          .number("width", &Rect::width, "Columns; 0 reaches to the edge", 0, max_side)
-          .number("height", &Rect::height, "Rows; 0 reaches to the edge", 0, max_side);
-  return declared;
-}
-
-}  // namespace
-
-Operation crop_operation() {
-  return cropping().operation();
+PIXKILN_OPERATION(crop, Rect) {
+  declare.help("Keep a rectangle of the image.");
+  declare.input("image", any_type);
+  declare.number("x", &Rect::x, "Left column", 0, max_side);
+  declare.number("y", &Rect::y, "Top row", 0, max_side);
+  declare.number("width", &Rect::width, "Columns; 0 reaches to the edge", 0, max_side);
+  declare.number("height", &Rect::height, "Rows; 0 reaches to the edge", 0, max_side);
+  declare.example("x=5,y=2,width=20");
+  declare.calls(crop);
 }
 
 Image crop(const Image& image, const Rect& area) {
-  cropping().check(area);
+  crop_declaration().check(image, area);
   const Rect kept{area.x, area.y, area.width > 0 ? area.width : image.width() - area.x,
                   area.height > 0 ? area.height : image.height() - area.y};
   if (kept.width < 1 || kept.height < 1 || kept.x + kept.width > image.width() ||

@@ -9,19 +9,13 @@
 #include "pixkiln/point.hpp"
 
 namespace pixkiln {
-namespace {
 
-const auto& unpacking() {
-  static const auto declared =
-      graph::Declaration<UnpackOptions>("unpack_rgb", "From Leptonica's 32-bit words to u8.", unpack_rgb)
-          .number("channels", &UnpackOptions::channels, "4 takes the low byte as alpha", 3, 4);
-  return declared;
-}
-
-}  // namespace
-
-Operation pack_rgb_operation() {
-  return graph::declare("pack_rgb", "From RGB or RGBA in u8 to Leptonica's 32-bit words, as i32.", pack_rgb);
+PIXKILN_OPERATION(pack_rgb, NoOptions) {
+  declare.help("From RGB or RGBA in u8 to Leptonica's 32-bit words, as i32.");
+  declare.input("image", {Sample::u8});
+  declare.pointwise();
+  declare.example("", {{.channels = 3}});
+  declare.calls(pack_rgb);
 }
 
 Image pack_rgb(const Image& image) {
@@ -33,12 +27,17 @@ Image pack_rgb(const Image& image) {
                            graph::Step{kernels::pack_rgb}, {image});
 }
 
-Operation unpack_rgb_operation() {
-  return unpacking().operation();
+PIXKILN_OPERATION(unpack_rgb, UnpackOptions) {
+  declare.help("From Leptonica's 32-bit words to u8.");
+  declare.input("image", {Sample::i32});
+  declare.number("channels", &UnpackOptions::channels, "4 takes the low byte as alpha", 3, 4);
+  declare.pointwise();
+  declare.example("channels=4");
+  declare.calls(unpack_rgb);
 }
 
 Image unpack_rgb(const Image& image, const UnpackOptions& options) {
-  unpacking().check(options);
+  unpack_rgb_declaration().check(options);
   if (image.type() != Sample::i32 || image.channels() != 1) {
     throw ArgumentError(
         fmt::format("unpack_rgb takes i32 with 1 channel, and the image is {}", to_string(image.shape())));

@@ -14,12 +14,14 @@
 namespace pixkiln {
 namespace {
 
+constexpr Types level_types{Sample::u8, Sample::u16, Sample::i16, Sample::f32};
+
 enum class LevelChange { down, up };
 
 Image change_level(LevelChange change, const Image& image, const Shape& shape) {
   const bool expands = change == LevelChange::up;
   const std::string_view operation = expands ? "pyramid_up" : "pyramid_down";
-  graph::require_type(operation, image, {Sample::u8, Sample::u16, Sample::i16, Sample::f32});
+  graph::require_type(operation, image, level_types);
   const auto launch = [expands](runtime::Device& device, std::span<const graph::Surface> inputs,
                                 const graph::Sink& sink) {
     const graph::Surface& level = inputs[0];
@@ -56,16 +58,22 @@ Image combine(std::string_view operation, std::string_view how, const Image& fir
 
 }  // namespace
 
-Operation pyramid_down_operation() {
-  return graph::declare("pyramid_down", "Blur and halve, as OpenCV's pyrDown.", pyramid_down);
+PIXKILN_OPERATION(pyramid_down, NoOptions) {
+  declare.help("Blur and halve, as OpenCV's pyrDown.");
+  declare.input("image", level_types);
+  declare.example("");
+  declare.calls(pyramid_down);
 }
 
 Image pyramid_down(const Image& image) {
   return change_level(LevelChange::down, image, pyramid::halved(image.shape()));
 }
 
-Operation pyramid_up_operation() {
-  return graph::declare("pyramid_up", "Double and blur, as OpenCV's pyrUp.", pyramid_up);
+PIXKILN_OPERATION(pyramid_up, NoOptions) {
+  declare.help("Double and blur, as OpenCV's pyrUp.");
+  declare.input("image", level_types);
+  declare.example("");
+  declare.calls(pyramid_up);
 }
 
 Image pyramid_up(const Image& image) {

@@ -14,16 +14,6 @@ namespace {
 constexpr std::array<std::string_view, 6> filter_names{"point",   "bilinear", "bicubic",
                                                        "lanczos", "spline36", "gaussian"};
 
-const auto& declaration() {
-  static const auto declared =
-      graph::Declaration<ResizeOptions>("resize", "Scale u8 or u16, with zimg's results.", resize)
-          .number("width", &ResizeOptions::width, "Columns; 0 follows the height", 0, max_side)
-          .number("height", &ResizeOptions::height, "Rows; 0 follows the width", 0, max_side)
-          .choice("filter", &ResizeOptions::filter, "How samples are weighed",
-                  {filter_names.begin(), filter_names.end()});
-  return declared;
-}
-
 }  // namespace
 
 std::string_view name(Filter filter) {
@@ -34,12 +24,19 @@ Filter parse_filter(std::string_view name) {
   return static_cast<Filter>(find_name("filter", name, filter_names));
 }
 
-Operation resize_operation() {
-  return declaration().operation();
+PIXKILN_OPERATION(resize, ResizeOptions) {
+  declare.help("Scale u8 or u16, with zimg's results.");
+  declare.input("image", {Sample::u8, Sample::u16});
+  declare.number("width", &ResizeOptions::width, "Columns; 0 follows the height", 0, max_side);
+  declare.number("height", &ResizeOptions::height, "Rows; 0 follows the width", 0, max_side);
+  declare.choice("filter", &ResizeOptions::filter, "How samples are weighed",
+                 {filter_names.begin(), filter_names.end()});
+  declare.example("width=48,filter=bicubic");
+  declare.calls(resize);
 }
 
 ResizeOptions resample::complete(const ResizeOptions& options, int width, int height, int unit) {
-  declaration().check(options);
+  resize_declaration().check(options);
   if (options.width == 0 && options.height == 0) return {width, height, options.filter};
   const auto follow = [unit](double side, int other_to, int other_from) {
     return std::max<std::int64_t>(std::llround(side * other_to / other_from / unit), 1) * unit;

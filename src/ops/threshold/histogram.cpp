@@ -38,13 +38,15 @@ graph::Surface count(runtime::Device& device, std::span<const graph::Surface> in
 
 }  // namespace
 
-Operation histogram_operation() {
-  return graph::declare("histogram", "Count the values of u8: 256 columns of i32, a row for each channel.",
-                        histogram);
+PIXKILN_OPERATION(histogram, NoOptions) {
+  declare.help("Count the values of u8: 256 columns of i32, a row for each channel.");
+  declare.input("image", {Sample::u8});
+  declare.example("");
+  declare.calls(histogram);
 }
 
 Image histogram(const Image& image) {
-  graph::require_type("histogram", image, {Sample::u8});
+  histogram_declaration().check(image);
   return graph::make_image("histogram", counts_shape(image.channels()), graph::Task(count), {image})
       .with_metadata({});
 }

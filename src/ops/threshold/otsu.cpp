@@ -65,8 +65,11 @@ std::vector<Threshold> otsu_thresholds(const Image& image) {
   return thresholds;
 }
 
-Operation otsu_operation() {
-  return graph::declare("otsu", "To bits, exactly as Tesseract thresholds: the minority becomes ink.", otsu);
+PIXKILN_OPERATION(otsu, NoOptions) {
+  declare.help("To bits, exactly as Tesseract thresholds: the minority becomes ink.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16});
+  declare.example("");
+  declare.calls(otsu);
 }
 
 Image otsu(const Image& image) {

@@ -16,15 +16,6 @@
 namespace pixkiln {
 namespace {
 
-const auto& sauvola_declaration() {
-  static const auto declared =
-      graph::Declaration<SauvolaOptions>(
-          "sauvola", "To bits, by the mean and deviation around each pixel, exactly as Leptonica.", sauvola)
-          .number("radius", &SauvolaOptions::radius, "Of the window", 2, 8000)
-          .number("k", &SauvolaOptions::k, "More leaves less ink", 0, 1);
-  return declared;
-}
-
 // Leptonica takes a root in f32 and goes on in f64, which no device need match. But its threshold never falls
 // as the variance grows, so the least variance that makes a value ink says it all.
 std::vector<std::uint16_t> least_variances(float k) {
@@ -102,12 +93,18 @@ void start_sauvola(runtime::Device& device, const graph::Surface& image, const g
 
 }  // namespace
 
-Operation sauvola_operation() {
-  return sauvola_declaration().operation();
+PIXKILN_OPERATION(sauvola, SauvolaOptions) {
+  declare.help("To bits, by the mean and deviation around each pixel, exactly as Leptonica.");
+  declare.input("image", any_type);
+  declare.number("radius", &SauvolaOptions::radius, "Of the window", 2, 8000);
+  declare.number("k", &SauvolaOptions::k, "More leaves less ink", 0, 1);
+  declare.reach([](const SauvolaOptions& options) { return graph::Reach{options.radius, options.radius}; });
+  declare.example("radius=5,k=0.2");
+  declare.calls(sauvola);
 }
 
 Image sauvola(const Image& image, const SauvolaOptions& options) {
-  sauvola_declaration().check(options);
+  sauvola_declaration().check(image, options);
   const Image bytes = graph::with_slack(grey(eight_bit(image)));
   const auto launch = [options](runtime::Device& device, std::span<const graph::Surface> inputs,
                                 const graph::Sink& sink) { start_sauvola(device, inputs[0], sink, options); };

@@ -9,25 +9,19 @@
 #include "pixkiln/error.hpp"
 
 namespace pixkiln {
-namespace {
 
-const auto& thresholding() {
-  static const auto declared =
-      graph::Declaration<Threshold>(
-          "threshold", "To bits: ink where any colour channel is on one side of a level.", threshold)
-          .number("level", &Threshold::level, "The brightest value that counts as dark", 0, 254)
-          .choice("ink", &Threshold::ink, "The side that becomes ink", {"dark", "bright", "none"});
-  return declared;
-}
-
-}  // namespace
-
-Operation threshold_operation() {
-  return thresholding().operation();
+PIXKILN_OPERATION(threshold, Threshold) {
+  declare.help("To bits: ink where any colour channel is on one side of a level.");
+  declare.input("image", {Sample::u8});
+  declare.number("level", &Threshold::level, "The brightest value that counts as dark", 0, 254);
+  declare.choice("ink", &Threshold::ink, "The side that becomes ink", {"dark", "bright", "none"});
+  declare.pointwise();
+  declare.example("level=100");
+  declare.calls(threshold);
 }
 
 Image threshold(const Image& image, std::span<const Threshold> per_channel) {
-  graph::require_type("threshold", image, {Sample::u8});
+  threshold_declaration().check(image);
   if (std::ssize(per_channel) != image.channels()) {
     throw ArgumentError(fmt::format("threshold: {} thresholds were given for {}", per_channel.size(),
                                     to_string(image.shape())));
@@ -37,7 +31,7 @@ Image threshold(const Image& image, std::span<const Threshold> per_channel) {
   for (std::size_t channel = 0; channel < per_channel.size(); ++channel) {
     const auto [level, ink] = per_channel[channel];
     if (ink == Ink::none) continue;
-    thresholding().check(per_channel[channel]);
+    threshold_declaration().check(per_channel[channel]);
     flips.at(channel) = ink == Ink::bright ? 255 : 0;
     limits.at(channel) = static_cast<std::uint8_t>(ink == Ink::bright ? 255 - level : level + 1);
   }
