@@ -1,26 +1,30 @@
 // The 1 4 6 4 1 filter of the pyramids, down and up, on planes of SAMPLE. Sums have the type SUM, and floats
-// are added in OpenCV's order. A program has this text once for each ROLE, which ends the names in it.
-// Borders take no branches, across which a GPU would not overlap loads.
+// are added in OpenCV's order. The borders are handled without branches, because a GPU does not overlap loads
+// across a branch.
+//
+// A program holds this text once for each kind of plane, and ROLE ends the names in it. With the ROLE
+// `pixels`, NAMED(filter_row_) is filter_row_pixels, and its sums are sums_of_pixels.
 
 #define NAMED(name) JOIN(name, ROLE)
 
 typedef VEC(SUM) NAMED(sums_of_);
 
-// `c` and `d` are the columns 2x and 2x + 1 for each x of a span, and `e` those after them.
+// Filters along x. For each x of the coarser span, the five taps `a` to `e` are the columns 2x - 2 to 2x + 2.
+// `a` and `b` are `c` and `d` moved by one lane, with the two columns before the span moved in.
 INLINE VEC(SUM) NAMED(filter_along_)(SUM before_before, SUM before, VEC(SUM) c, VEC(SUM) d, VEC(SUM) e) {
   const VEC(SUM) a = (VEC(SUM))(before_before, WITHOUT_LAST(c));
   const VEC(SUM) b = (VEC(SUM))(before, WITHOUT_LAST(d));
   return c * (SUM)6 + ((b + d) * (SUM)4 + (a + e));
 }
 
-// The same of two spans, and the single columns around them.
+// Filters two spans along x, given the two columns before them and the one after.
 INLINE VEC(SUM) NAMED(filter_spans_)(SUM before_before, SUM before, VEC(SUM) low, VEC(SUM) high, SUM next) {
   const VEC(SUM) c = (VEC(SUM))(low.even, high.even);
   return NAMED(filter_along_)(before_before, before, c, (VEC(SUM))(low.odd, high.odd),
                               (VEC(SUM))(WITHOUT_FIRST(c), next));
 }
 
-// The same of an aligned row, for the span at `x` of the next level.
+// Filters an aligned row of this width along x, for the span at `x` of the coarser level.
 INLINE VEC(SUM) NAMED(filter_row_)(global const uchar* bytes, int x, int width, bool may_be_odd) {
   global const SAMPLE* row = (global const SAMPLE*)bytes + 2 * x;
   const VEC(SUM) low = CONVERT(SUM, LOAD_ALIGNED(SAMPLE, row));
@@ -28,14 +32,14 @@ INLINE VEC(SUM) NAMED(filter_row_)(global const uchar* bytes, int x, int width, 
   const VEC(SUM) c = (VEC(SUM))(low.even, high.even);
   VEC(SUM) d = (VEC(SUM))(low.odd, high.odd);
   VEC(SUM) e = (VEC(SUM))(WITHOUT_FIRST(c), (SUM)row[2 * LANES]);
-  const SUM last = MIN((width - 1) / 2 - x, LANES);
-#define AT_LAST(mirrored, usual) (CONVERT(SUM, LANE_NUMBERS) == last ? (mirrored) : (usual))
-#define MIRRORED(column) row[mirror101(column, width) - 2 * x]
+  // The taps of the row's last pixel pass its end, and are mirrored.
+  const SUM last_lane = MIN((width - 1) / 2 - x, LANES);
+  const VEC(SUM) lanes = CONVERT(SUM, LANE_NUMBERS);
   if (may_be_odd && width % 2 != 0) {
-    d = AT_LAST(SPLAT(SUM, MIRRORED(width)), d);
-    e = AT_LAST(SPLAT(SUM, MIRRORED(width + 1)), e);
+    d = lanes == last_lane ? SPLAT(SUM, row[mirror101(width, width) - 2 * x]) : d;
+    e = lanes == last_lane ? SPLAT(SUM, row[mirror101(width + 1, width) - 2 * x]) : e;
   } else {
-    e = AT_LAST(c, e);
+    e = lanes == last_lane ? c : e;
   }
   return NAMED(filter_along_)(x > 0 ? row[-2] : e.s0, x > 0 ? row[-1] : d.s0, c, d, e);
 }
@@ -50,8 +54,8 @@ INLINE VEC(SAMPLE) NAMED(filter_down_)(const VEC(SUM) * rows) {
 #endif
 }
 
-// `own` lies under the span, between `left` and `right`. OpenCV mirrors at the start of an axis and repeats
-// at its end.
+// Doubles the half span `own` along x. It starts at `column` of the coarser level, and `left` and `right` are
+// its neighbours. OpenCV mirrors at the start of an axis, and repeats the last sample at its end.
 INLINE VEC(SUM) NAMED(spread_along_)(SUM left, HALF(SUM) own, SUM right, int column, int width) {
   HALF(SUM) previous = (HALF(SUM))(left, HALF_WITHOUT_LAST(own));
   HALF(SUM) next = (HALF(SUM))(HALF_WITHOUT_FIRST(own), right);
@@ -86,6 +90,7 @@ INLINE void NAMED(expand_)(INPUT(level), int2 size, int plane, int x, int y, VEC
     left[i] = column > 0 ? from[-1] : 0;
     right[i] = from[HALF_LANES];
   }
+  // The first of the two rows lies on a coarser row, and the second between two.
 #define ON_ROW(v) (v[0] + v[1] * (SUM)6 + v[2])
 #define BETWEEN_ROWS(v) ((v[1] + v[2]) * (SUM)4)
   two_rows[0] = NAMED(spread_along_)(ON_ROW(left), ON_ROW(own), ON_ROW(right), column, size.x);

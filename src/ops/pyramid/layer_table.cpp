@@ -9,6 +9,7 @@
 namespace pixkiln::pyramid {
 namespace {
 
+// It must match Entry in layers.cl.
 struct LayerEntry {
   using Place = std::array<std::uint64_t, 4>;
   Place pixels, weights, coarser, coarser_weights;

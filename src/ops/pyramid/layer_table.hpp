@@ -48,7 +48,7 @@ class LayerTable {
   [[nodiscard]] const std::vector<LayerBatch>& reductions() const { return reductions_; }
   [[nodiscard]] const std::vector<LayerBatch>& gatherings(int band) const { return gatherings_.at(band); }
   [[nodiscard]] const runtime::BufferPtr& buffer() const { return buffer_; }
-  /// A kernel's LAYERS.
+  /// A kernel's LAYER_PARAMETERS.
   [[nodiscard]] runtime::Arguments arguments(const LayerBatch& batch, Reading reading) const;
 
  private:

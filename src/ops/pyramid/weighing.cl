@@ -8,6 +8,11 @@
 #define FULL_float 1.0f
 #define FULL JOIN(FULL_, WEIGHT)
 
+// The weight for a mask's byte, which is already of the type T. 255 gives FULL, and 0 gives none.
+#define WEIGHT_OF_MASK_short(T, mask) ((mask) + MIN(mask, (T)1))
+#define WEIGHT_OF_MASK_float(T, mask) ((mask)*0x1.010102p-8f)  // 1/255
+#define WEIGHT_OF_MASK JOIN(WEIGHT_OF_MASK_, WEIGHT)
+
 #define WEIGH_short(band, weights) (CONVERT(int, band) * CONVERT(int, weights) >> 8)
 #define WEIGH_float(band, weights) CONVERT(int, CONVERT(float, band) * (weights))
 #define WEIGH JOIN(WEIGH_, WEIGHT)
