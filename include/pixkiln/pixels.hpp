@@ -7,6 +7,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -69,6 +72,19 @@ struct Metadata {
   /// Of the top left pixel, on a larger canvas.
   std::optional<Point> position{};
   std::shared_ptr<const std::vector<std::uint8_t>> icc_profile{};
+  /// The last of two or four channels is known to be opacity: the file said so, or declare_alpha() did.
+  /// Operations that mix pixels then weigh each one's colour by it. An Image with one or three channels
+  /// never has this set.
+  bool alpha = false;
+
+  /// `auto [resolution, position, profile] = metadata` binds these three members, however many follow them.
+  template <std::size_t index, typename Self>
+  requires std::is_same_v<std::remove_cvref_t<Self>, Metadata>
+  friend constexpr decltype(auto) get(Self&& self) {
+    return std::get<index>(std::forward_as_tuple(std::forward<Self>(self).resolution,
+                                                 std::forward<Self>(self).position,
+                                                 std::forward<Self>(self).icc_profile));
+  }
 };
 
 /// Someone else's pixels, to read. `stride` is the distance between rows in bytes.
@@ -113,3 +129,11 @@ class HostImage {
 
 }  // namespace pixkiln
 #pragma GCC visibility pop
+
+template <>
+struct std::tuple_size<pixkiln::Metadata> : std::integral_constant<std::size_t, 3> {};
+
+template <std::size_t index>
+struct std::tuple_element<index, pixkiln::Metadata> {
+  using type = std::remove_reference_t<decltype(get<index>(std::declval<pixkiln::Metadata&>()))>;
+};

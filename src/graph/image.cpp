@@ -7,7 +7,9 @@
 namespace pixkiln {
 
 Image::Image(std::shared_ptr<graph::Node> node, Metadata metadata)
-    : node_(std::move(node)), metadata_(std::move(metadata)) {}
+    : node_(std::move(node)), metadata_(std::move(metadata)) {
+  metadata_.alpha = metadata_.alpha && has_alpha(node_->shape);
+}
 
 const Shape& Image::shape() const {
   return node_->shape;
