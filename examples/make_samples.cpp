@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <numbers>
 #include <pixkiln/pixkiln.hpp>
 #include <random>
 
@@ -31,20 +32,37 @@ bool is_ink(int column, int row) {
       {'K', {17, 18, 20, 24, 20, 18, 17}}, {'L', {16, 16, 16, 16, 16, 16, 31}},
       {'N', {17, 25, 25, 21, 19, 19, 17}}, {'P', {30, 17, 17, 30, 16, 16, 16}},
       {'X', {17, 17, 10, 4, 10, 17, 17}}};
-  constexpr std::array<std::string_view, 4> lines{"", "  PIXKILN", "  PIXEL IN KILN", "  INK IN LINE"};
-  const std::size_t line = row / 12;
+  constexpr std::array<std::string_view, 6> lines{
+      "PIXKILN PIXEL IN KILN INK IN LINE", "NINE PINK PIXIE LINEN PEN NIL KIN",
+      "LIKE PINE PIPE LINK KEEP LINE PIN", "INK IN LINE PIXEL IN KILN PIXKILN",
+      "LINEN PEN NIL KIN NINE PINK PIXIE", "KEEP LINE PIN LIKE PINE PIPE LINK"};
+  if (column < 0 || row < 0) return false;
+  const std::size_t line = row / 14;
   const std::size_t place = column / 7;
-  if (line >= lines.size() || place >= lines.at(line).size() || column % 7 >= 5 || row % 12 >= 7)
+  if (line >= lines.size() || place >= lines.at(line).size() || column % 7 >= 5 || row % 14 >= 7)
     return false;
   const auto glyph = font.find(lines.at(line)[place]);
-  return glyph != font.end() && (glyph->second.at(row % 12) >> (4 - column % 7) & 1) != 0;
+  return glyph != font.end() && (glyph->second.at(row % 14) >> (4 - column % 7) & 1) != 0;
 }
 
+// Yellowed, grainy, tilted by 3 degrees, and so shaded on the left that the paper there is darker than the
+// ink on the right. No single threshold can read it.
 void make_page() {
+  constexpr pk::Shape shape{1100, 500, 3};
+  constexpr double tilt = 3 * std::numbers::pi / 180;
+  constexpr double cell = 4;
+  constexpr double margin = 90;
   std::mt19937 random(1);
-  std::normal_distribution<double> grain(0, 7);
-  pk::HostImage page = draw({600, 280, 3}, [&](int x, int y, int channel) {
-    return (is_ink(x / 5, y / 5) ? 60 : 235 - 18 * channel - x / 25.0) + grain(random);
+  std::normal_distribution<double> grain(0, 5);
+  pk::HostImage page = draw(shape, [&](int x, int y, int channel) {
+    const double across = x - shape.width / 2.0;
+    const double down = y - shape.height / 2.0;
+    const double column =
+        (across * std::cos(tilt) - down * std::sin(tilt) + shape.width / 2.0 - margin) / cell;
+    const double row = (across * std::sin(tilt) + down * std::cos(tilt) + shape.height / 2.0 - margin) / cell;
+    const bool ink = is_ink(static_cast<int>(std::floor(column)), static_cast<int>(std::floor(row)));
+    const double light = 0.35 + 0.65 * x / shape.width;
+    return light * (ink ? 90 : 240 - 18 * channel) + grain(random);
   });
   page.metadata.resolution = pk::Resolution{300, 300};
   pk::write(pk::upload(std::move(page)), "page.png");
