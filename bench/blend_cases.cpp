@@ -69,9 +69,42 @@ Workload blend_workload(const Mosaic& mosaic, const Context& context) {
 
 Case blend_case(std::string name, const Mosaic& mosaic, Bound bound = {}) {
   return {std::move(name),
-          fmt::format("{} of {} to {}x{}, 5 bands", mosaic.count, to_string(mosaic.photo),
+          fmt::format("MultiBandBlender: {} of {} to {}x{}, 5 bands", mosaic.count, to_string(mosaic.photo),
                       mosaic.area().width, mosaic.area().height),
           [mosaic](const Context& context) { return blend_workload(mosaic, context); }, std::move(bound)};
+}
+
+// The parts of one scene, each with its own brightness, on the device.
+std::vector<Image> layers_of(const Image& scene, const Mosaic& mosaic, double exposure_step) {
+  std::vector<Image> layers;
+  for (int index = 0; index < mosaic.count; ++index) {
+    const Point corner = mosaic.corner(index);
+    const Image part = crop(scene, {corner.x, corner.y, mosaic.photo.width, mosaic.photo.height});
+    layers.push_back(with_alpha(part * (1 - exposure_step * index)).with_metadata({.position = corner}));
+    layers.back().evaluate();
+  }
+  return layers;
+}
+
+// What `pixkiln blend` does between decoding and encoding: the survey, the seams and corrections on the host,
+// and the pasting.
+Workload layers_workload(const Mosaic& mosaic, const Context& context) {
+  const Rect area = mosaic.area();
+  const HostImage pixels = repeated(reference::photo({area.width, 422, 3}, 1).view(), area.height);
+  const Image scene = upload(pixels.view(), context);
+  // Layers that agree must give the scene back. Those that are timed differ, so that there is a step to fade.
+  require_equal(reorder(blend_layers(layers_of(scene, mosaic, 0)), {0, 1, 2}), pixels.view());
+  constexpr double exposure_step = 0.04;
+  const std::vector<Image> layers = layers_of(scene, mosaic, exposure_step);
+  return {[layers](std::size_t) { blend_layers(layers).evaluate(); },
+          mosaic.count * bytes_of(layers[0].shape()) + bytes_of({area.width, area.height, 4})};
+}
+
+Case layers_case(std::string name, const Mosaic& mosaic) {
+  return {std::move(name),
+          fmt::format("blend_layers, as the job runs it: {} of {} and alpha to {}x{}, seams included",
+                      mosaic.count, to_string(mosaic.photo), mosaic.area().width, mosaic.area().height),
+          [mosaic](const Context& context) { return layers_workload(mosaic, context); }};
 }
 
 }  // namespace
@@ -84,6 +117,7 @@ std::vector<Case> blend_cases() {
       blend_case("blend-odd", {{3999, 2999, 3}, {3001, 2201}}, no_cliff_from("blend")),
       blend_case("blend-quarter", {quarter, {1500, 1100}}, no_cliff_from("blend")),
       blend_case("blend-quarter-x10", {quarter, {1500, 1100}, 10, 60}, tenfold_of("blend-quarter")),
+      layers_case("blend-layers", {}),
   };
 }
 

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md from results, or rewrites them there and draws the chart."""
+"""Prints tables of the results, or rewrites them in the pages that hold them and draws the chart."""
 
 import argparse
 import re
@@ -9,6 +9,7 @@ from chart import draw_chart
 from results import FOLDER, Match, Row, digits, label, library_of, load, matches
 
 Table = Iterator[list[str]]
+PAGES = ("docs/performance.md", "bench/README.md")
 
 
 def markdown(rows: Iterable[list[str]]) -> str:
@@ -110,8 +111,8 @@ def main() -> None:
     parser.add_argument(
         "--write",
         type=Path,
-        metavar="DOCS",
-        help="draw DOCS/speed.svg, and fill each <!-- table: NAME --> <!-- end --> in DOCS/performance.md",
+        metavar="ROOT",
+        help=f"under ROOT, draw docs/speed.svg and fill each <!-- table: NAME --> in {' and '.join(PAGES)}",
     )
     options = parser.parse_args()
     all_results = [load(path) for path in options.results or sorted(FOLDER.glob("*.json"), reverse=True)]
@@ -119,10 +120,10 @@ def main() -> None:
     if not options.write:
         print(*(f"<!-- table: {name} -->\n{table}\n<!-- end -->" for name, table in made.items()), sep="\n\n")
         return
-    (options.write / "speed.svg").write_text(draw_chart(all_results))
-    page = options.write / "performance.md"
+    (options.write / "docs/speed.svg").write_text(draw_chart(all_results))
     marked = re.compile(r"(<!-- table: (\w+) -->).*?(<!-- end -->)", re.DOTALL)
-    page.write_text(marked.sub(lambda old: f"{old[1]}\n\n{made[old[2]]}\n\n{old[3]}", page.read_text()))
+    for page in (options.write / name for name in PAGES):
+        page.write_text(marked.sub(lambda old: f"{old[1]}\n\n{made[old[2]]}\n\n{old[3]}", page.read_text()))
 
 
 if __name__ == "__main__":
