@@ -1,5 +1,6 @@
-// Blurs of any type but bits, each channel by itself. Borders are mirrored without repeating the edge, as
-// by default in OpenCV. Sums are f32, or f64 for i32 and f64, and integers are rounded once at the end.
+// Blurs of any type but bits, each channel by itself unless alpha is declared: see declare_alpha(). Borders
+// are mirrored without repeating the edge, as by default in OpenCV. Sums are at least as precise as f32, or
+// as f64 for i32 and f64, and integers are rounded once at the end.
 #pragma once
 
 #include "pixkiln/image.hpp"
@@ -20,7 +21,8 @@ struct BoxOptions {
   int height = 3;
 };
 
-/// The mean of a window. One of an even size reaches further left and up.
+/// The mean of a window. One of an even size reaches further left and up. Past about 25x25, a larger window
+/// takes no longer. A NaN or infinity affects only the windows that hold it.
 Image box_blur(const Image& image, const BoxOptions& options = {});
 
 }  // namespace pixkiln

@@ -8,7 +8,7 @@ namespace pixkiln {
 
 /// A file past one of them is a FileError, and an option an ArgumentError.
 struct Limits {
-  /// Of a page, layer or frame that is read or scaled. At most `max_pixels`.
+  /// Of a page, layer or frame that is read, or that an operation enlarges. At most `max_pixels`.
   std::int64_t pixels = 2'000'000'000;
   /// Of one file.
   std::int64_t pages = 100'000;

@@ -38,6 +38,7 @@ struct RotateOptions {
 };
 
 /// Bilinear, at 1/128 of a pixel, for u8, u16 and f32. Bits are rotated as grey and thresholded again.
+/// Colour is weighed by declared alpha: see declare_alpha().
 Image rotate(const Image& image, const RotateOptions& options);
 
 }  // namespace pixkiln

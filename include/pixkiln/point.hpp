@@ -36,8 +36,15 @@ Image grey(const Image& image);
 /// Lays an image with alpha over white, rounding down. Any other is returned as it is.
 Image over_white(const Image& image);
 
-/// Adds an opaque alpha channel where there is none.
+/// Adds an opaque alpha channel where there is none, and declares it.
 Image with_alpha(const Image& image);
+
+/// Says that the last of two or four channels is opacity, as reading a file with alpha does. resize(),
+/// rotate(), the blurs, pyramid_down() and pyramid_up() then weigh colour by it, so that the colour of
+/// transparent pixels does not show. Any other image is returned as it is.
+Image declare_alpha(const Image& image);
+/// The reverse: those operations treat each channel by itself. No pixel changes.
+Image plain_channels(const Image& image);
 
 /// RGB or RGBA in u8 as one channel of i32: Leptonica's `R << 24 | G << 16 | B << 8 | A`, with A 0 for RGB.
 Image pack_rgb(const Image& image);
@@ -50,7 +57,8 @@ Image unpack_rgb(const Image& image, const UnpackOptions& options = {});
 
 /// Each channel as an image.
 std::vector<Image> split(const Image& image);
-/// The channels of all the images in order, four at most. Sizes and types must agree.
+/// The channels of all the images in order, four at most. Sizes and types must agree. The result has declared
+/// alpha only if that is what ends it, and it has two or four channels. The same holds for reorder().
 Image merge(const std::vector<Image>& images);
 /// Channel `i` of the result is channel `order[i]` of the image.
 Image reorder(const Image& image, const std::vector<int>& order);

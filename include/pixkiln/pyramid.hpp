@@ -1,4 +1,5 @@
-// Gaussian and Laplacian pyramids. Integer results are OpenCV's, bit for bit.
+// Gaussian and Laplacian pyramids. Integer results are OpenCV's, bit for bit, except that pyramid_down() and
+// pyramid_up() weigh colour by declared alpha: see declare_alpha().
 #pragma once
 
 #include <vector>

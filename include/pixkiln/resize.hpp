@@ -22,7 +22,8 @@ struct ResizeOptions {
   Filter filter = Filter::lanczos;
 };
 
-/// Of u8 or u16, each channel by itself. An axis that keeps its size is left alone.
+/// Of u8 or u16, each channel by itself unless alpha is declared: see declare_alpha(). An axis that keeps its
+/// size is left alone.
 Image resize(const Image& image, const ResizeOptions& options);
 
 }  // namespace pixkiln

@@ -41,7 +41,8 @@ int otsu_level(std::span<const std::int32_t, 256> counts);
 std::vector<Threshold> otsu_thresholds(const Image& image);
 
 /// Tesseract's bits. Alpha votes like any colour, so over_white() comes first for a transparent page.
-/// As there, bits are returned as they are, and u16 is judged by its high byte.
+/// As there, bits are returned as they are. u16 is judged by all its 16 bits, where Tesseract sees only the
+/// high byte: eight_bit() first gives Tesseract's result.
 Image otsu(const Image& image);
 
 struct SauvolaOptions {

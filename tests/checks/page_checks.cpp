@@ -12,6 +12,11 @@ void check_otsu(const Context& context) {
   const Image image = upload(page.view(), context);
   require_same("histogram", histogram(image), reference::histogram(page.view()));
   require_same("otsu", otsu(image), reference::otsu(page.view()));
+  const Rect part{0, 0, 45, 23};
+  const HostImage deep = paint({part.width, part.height, 1, Sample::u16},
+                               [&](int x, int y, int) { return 1000 + page.row(y)[x]; });
+  require_same("otsu of u16", otsu(upload(deep.view(), context)),
+               reference::otsu(reference::part_of(page.view(), part)));
 }
 
 void check_sauvola(const Context& context) {

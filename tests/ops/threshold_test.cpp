@@ -57,6 +57,30 @@ TEST_P(Thresholds, TheMinorityIsInkAndAFlatPageIsWhite) {
   EXPECT_TRUE(same(otsu(on_device(stripe(0, 0, Sample::u8))), stripe(0, 0, Sample::bit)));
 }
 
+TEST_P(Thresholds, OtsuSeesTheLowByteOfSixteenBits) {
+  const auto squares = [](int inside, int outside, Sample type) {
+    return paint({64, 64, 1, type},
+                 [&](int x, int y, int) { return x % 32 < 16 && y < 16 ? inside : outside; });
+  };
+  for (const auto& [inside, outside] : {std::pair{200, 100}, {65534, 65535}, {1, 0}})
+    EXPECT_TRUE(same(otsu(on_device(squares(inside, outside, Sample::u16))), squares(1, 0, Sample::bit)));
+  // A page is thresholded as Tesseract does it, by its high byte.
+  EXPECT_TRUE(
+      same(clean_page(on_device(squares(200, 100, Sample::u16)), {.threshold = Binarization::otsu}).image,
+           squares(0, 0, Sample::bit)));
+}
+
+TEST_P(Thresholds, OtsuOfSixteenBitsDoesNotDependOnAnOffset) {
+  for (const Shape shape : {Shape{301, 131}, Shape{67, 33, 3}}) {
+    const HostImage bytes = reference::page(shape, 1);
+    const int offset = pick(0, 65535 - 255);
+    const HostImage deep =
+        paint({shape.width, shape.height, shape.channels, Sample::u16},
+              [&](int x, int y, int c) { return offset + bytes.row(y)[x * shape.channels + c]; });
+    EXPECT_TRUE(same(otsu(as_view(deep)), reference::otsu(bytes.view())));
+  }
+}
+
 TEST_P(Thresholds, WrongArgumentsAreNamed) {
   EXPECT_REFUSED(otsu(on_device(reference::noise({4, 4, 1, Sample::f32}, 1))), "otsu takes u8");
   EXPECT_REFUSED(threshold(on_device(reference::noise({4, 4}, 1)), {.level = 300}), "from 0 to 254");

@@ -8,15 +8,22 @@
 #include "graph/elementwise.hpp"
 #include "graph/pixel_access.hpp"
 #include "graph/sink.hpp"
+#include "ops/blur/box.hpp"
 #include "ops/blur/convolve.cl.hpp"
+#include "ops/blur/reflect.cl.hpp"
+#include "ops/point/alpha.hpp"
 #include "pixkiln/point.hpp"
 #include "runtime/transfers.hpp"
 
 namespace pixkiln {
 namespace {
 
-// Time grows with the window, and a display's GPU is reset after two seconds.
+// A Gaussian's time grows with its window, and a display's GPU is reset after two seconds.
 constexpr int most_radius = 1000;
+
+// Up to this width plus height, adding a box's taps one by one is faster than adding blocks. It is the same
+// on every device, because the two round floats differently.
+constexpr int most_direct_taps = 50;
 
 int radius_of(const GaussianOptions& options) {
   return options.radius > 0 ? options.radius : static_cast<int>(std::ceil(3 * options.sigma));
@@ -44,7 +51,8 @@ Image pass(std::string_view operation, const Image& image, bool across, const st
         .define("CHANNELS", shape.channels)
         .define("ACROSS", across ? 1 : 0);
     graph::add_loader(program, "load_pixels", graph::Access(inputs[0], sink.spans()));
-    device.launch(program.add(kernels::convolve), graph::span_grid(device, sink.spans(), shape),
+    device.launch(program.add(kernels::reflect).add(kernels::convolve),
+                  graph::span_grid(device, sink.spans(), shape),
                   runtime::Arguments(inputs[0], graph::size_of(shape), taps, sink));
   };
   return graph::make_image(operation, with_samples(image.shape(), image.channels(), work),
@@ -80,7 +88,8 @@ Image gaussian_blur(const Image& image, const GaussianOptions& options) {
     weights.push_back(std::exp(-0.5 * std::pow(offset / options.sigma, 2)));
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (double& weight : weights) weight /= total;
-  return convolve("gaussian_blur", image, weights, weights, 1);
+  return point::mix_by_alpha(
+      image, [&](const Image& samples) { return convolve("gaussian_blur", samples, weights, weights, 1); });
 }
 
 PIXKILN_OPERATION(box_blur, BoxOptions) {
@@ -93,11 +102,15 @@ PIXKILN_OPERATION(box_blur, BoxOptions) {
   declare.calls(box_blur);
 }
 
-// Whole weights and one division keep integer sums exact, as far as the float type holds them.
 Image box_blur(const Image& image, const BoxOptions& options) {
   box_blur_declaration().check(image, options);
-  return convolve("box_blur", image, std::vector<double>(options.height, 1),
-                  std::vector<double>(options.width, 1), options.width * options.height);
+  return point::mix_by_alpha(image, [&](const Image& samples) {
+    if (options.width + options.height > most_direct_taps)
+      return convert(blur::mean_by_blocks(samples, options), {.to = samples.type()});
+    // Whole weights and one division keep integer sums exact, as far as the float type holds them.
+    return convolve("box_blur", samples, std::vector<double>(options.height, 1),
+                    std::vector<double>(options.width, 1), options.width * options.height);
+  });
 }
 
 }  // namespace pixkiln

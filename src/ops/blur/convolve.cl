@@ -1,14 +1,6 @@
 // One pass of a separable filter, in WORK. Going down it reads interleaved pixels, and going across the
 // planes that the first pass made. The sum is divided by `divisor`.
 
-// Mirrored without repeating the edge (cb|abc), as often as it takes.
-INLINE int reflect(int i, int n) {
-  if (i >= 0 && i < n) return i;
-  const int period = max(2 * n - 2, 1);
-  i = abs(i) % period;
-  return i < n ? i : period - i;
-}
-
 KERNEL convolve(INPUT(image), int2 size, global const WORK* restrict weights, int taps, WORK divisor,
                 SINK_PARAMETERS) {
   FOR_EACH_SPAN (x, y, size) {

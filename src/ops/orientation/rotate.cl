@@ -48,7 +48,7 @@ INLINE bool weigh_shifted_rows(INPUT(image), int2 size, int16 xs, int16 ys, ucha
 }
 #endif
 
-KERNEL rotate_image(INPUT(image), int2 size, long2 origin, long2 across, long2 down, float outside,
+KERNEL rotate_image(INPUT(image), int2 size, long2 origin, long2 across, long2 down, float4 outside,
                     int2 target_size, SINK_PARAMETERS) {
   const int2 step = convert_int2(across >> 16);
   FOR_EACH_SPAN (x, y, target_size) {
@@ -65,7 +65,7 @@ KERNEL rotate_image(INPUT(image), int2 size, long2 origin, long2 across, long2 d
       UNROLL_ON_GPU for (int i = 0; i < LANES; ++i) {
         const int2 at = (int2)(LANE(int, xs, i), LANE(int, ys, i));
         FOR_EACH_CHANNEL (c, CHANNELS)
-          LANE(SAMPLE, pixels[c], i) = interpolate(PASS(image), size, at, c, outside);
+          LANE(SAMPLE, pixels[c], i) = interpolate(PASS(image), size, at, c, LANE(float, outside, c));
       }
     }
     emit(SINK_ARGUMENTS, x, y, pixels);

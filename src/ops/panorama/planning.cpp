@@ -119,6 +119,7 @@ Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& op
     if (!metadata.icc_profile) metadata.icc_profile = layers[i].metadata.icc_profile;
   }
   metadata.position = Point{canvas.x, canvas.y};
+  metadata.alpha = true;
   for (Rect& area : areas) area = {area.x - canvas.x, area.y - canvas.y, area.width, area.height};
 }
 

@@ -74,7 +74,7 @@ Image merge(const std::vector<Image>& images) {
                                with_samples(merged.shape(), merged.channels() + next.channels(), next.type()),
                                graph::Step{kernels::merge}, {merged, next});
   }
-  return merged;
+  return images.back().metadata().alpha ? declare_alpha(merged) : plain_channels(merged);
 }
 
 PIXKILN_OPERATION(reorder, TypedOrder) {
@@ -94,9 +94,10 @@ Image reorder(const Image& image, const std::vector<int>& order) {
     }
   }
   if (image.channels() == 1 && order.size() == 1) return image;
-  return graph::make_image(
+  const Image chosen = graph::make_image(
       "reorder", with_samples(image.shape(), static_cast<int>(order.size()), image.type()),
       graph::Step{kernels::reorder, {{"ORDER", fmt::format("{}", fmt::join(order, ","))}}}, {image});
+  return order.back() == image.channels() - 1 ? chosen : plain_channels(chosen);
 }
 
 }  // namespace pixkiln

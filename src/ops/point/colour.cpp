@@ -79,8 +79,9 @@ PIXKILN_OPERATION(with_alpha, NoOptions) {
 Image with_alpha(const Image& image) {
   if (has_alpha(image.shape())) return image;
   if (image.type() == Sample::bit) return with_alpha(eight_bit(image));
-  return graph::make_image("with_alpha", with_samples(image.shape(), image.channels() + 1, image.type()),
-                           graph::Step{kernels::with_alpha}, {image});
+  return declare_alpha(graph::make_image("with_alpha",
+                                         with_samples(image.shape(), image.channels() + 1, image.type()),
+                                         graph::Step{kernels::with_alpha}, {image}));
 }
 
 }  // namespace pixkiln

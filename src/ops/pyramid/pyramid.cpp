@@ -4,6 +4,7 @@
 
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
+#include "ops/point/alpha.hpp"
 #include "ops/pyramid/change_level.cl.hpp"
 #include "ops/pyramid/combine.cl.hpp"
 #include "ops/pyramid/filters.hpp"
@@ -43,6 +44,15 @@ Image change_level(LevelChange change, const Image& image, const Shape& shape) {
       .with_metadata(scaled(image.metadata(), scale, scale));
 }
 
+Image halve_channels(const Image& image) {
+  return change_level(LevelChange::down, image, pyramid::halved(image.shape()));
+}
+
+Image double_channels(const Image& image) {
+  return change_level(LevelChange::up, image,
+                      with_size(image.shape(), 2 * image.width(), 2 * image.height()));
+}
+
 // To the size of `finer`, which may be odd.
 Image expand_to(const Image& coarser, const Image& finer) {
   return change_level(LevelChange::up, coarser, with_size(coarser.shape(), finer.width(), finer.height()));
@@ -66,7 +76,7 @@ PIXKILN_OPERATION(pyramid_down, NoOptions) {
 }
 
 Image pyramid_down(const Image& image) {
-  return change_level(LevelChange::down, image, pyramid::halved(image.shape()));
+  return point::mix_by_alpha(image, halve_channels);
 }
 
 PIXKILN_OPERATION(pyramid_up, NoOptions) {
@@ -77,8 +87,8 @@ PIXKILN_OPERATION(pyramid_up, NoOptions) {
 }
 
 Image pyramid_up(const Image& image) {
-  return change_level(LevelChange::up, image,
-                      with_size(image.shape(), 2 * image.width(), 2 * image.height()));
+  check_size(2 * image.width(), 2 * image.height());
+  return point::mix_by_alpha(image, double_channels);
 }
 
 std::vector<Image> laplacian_pyramid(const Image& image, int bands) {
@@ -87,7 +97,7 @@ std::vector<Image> laplacian_pyramid(const Image& image, int bands) {
   std::vector<Image> levels;
   Image level = image;
   for (int band = 0; band < bands; ++band) {
-    const Image coarser = pyramid_down(level);
+    const Image coarser = halve_channels(level);
     levels.push_back(combine("laplacian_pyramid", "SUBTRACT", level, expand_to(coarser, level)));
     level = coarser;
   }

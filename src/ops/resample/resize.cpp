@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
+#include "ops/point/alpha.hpp"
 #include "ops/resample/scaler.hpp"
 
 namespace pixkiln {
@@ -51,7 +52,12 @@ Image resize(const Image& image, const ResizeOptions& options) {
   const ResizeOptions full = resample::complete(options, image.width(), image.height(), 1);
   const resample::Axis x{image.width(), full.width};
   const resample::Axis y{image.height(), full.height};
-  return resample::scale(image, full.filter, x, y)
+  const auto scale = [&](const Image& samples) { return resample::scale(samples, full.filter, x, y); };
+  const auto scale_premultiplied = [&](const Image& samples) {
+    return is_float(samples.type()) ? resample::scale_to_floats(samples, full.filter, x, y) : scale(samples);
+  };
+  const bool mixes = full.filter != Filter::point && !(x.changes_nothing() && y.changes_nothing());
+  return (mixes ? point::mix_by_alpha(image, scale, scale_premultiplied) : scale(image))
       .with_metadata(scaled(image.metadata(), x.scale(), y.scale()));
 }
 

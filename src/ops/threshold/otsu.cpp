@@ -1,15 +1,19 @@
 #include <numeric>
 
 #include "graph/declaration.hpp"
+#include "ops/threshold/counts.hpp"
+#include "pixkiln/arithmetic.hpp"
 #include "pixkiln/point.hpp"
 #include "pixkiln/threshold.hpp"
 
 namespace pixkiln {
+namespace {
 
-int otsu_level(std::span<const std::int32_t, 256> counts) {
+int best_level(std::span<const std::int32_t> counts) {
+  const auto values = static_cast<int>(counts.size());
   double pixels = 0;
   double total = 0;
-  for (int value = 0; value < 256; ++value) {
+  for (int value = 0; value < values; ++value) {
     pixels += counts[value];
     total += static_cast<double>(value) * counts[value];
   }
@@ -17,7 +21,7 @@ int otsu_level(std::span<const std::int32_t, 256> counts) {
   double best_score = 0;
   double dark = 0;
   double dark_total = 0;
-  for (int level = 0; level < 255; ++level) {
+  for (int level = 0; level < values - 1; ++level) {
     dark += counts[level];
     dark_total += static_cast<double>(level) * counts[level];
     const double bright = pixels - dark;
@@ -33,9 +37,9 @@ int otsu_level(std::span<const std::int32_t, 256> counts) {
   return best;
 }
 
-std::vector<Threshold> otsu_thresholds(const Image& image) {
-  graph::require_type("otsu", image, {Sample::u8});
-  const Download histograms(histogram(image));
+// Of u8 or u16, on the scale of its samples.
+std::vector<Threshold> best_thresholds(const Image& image) {
+  const std::vector<thresholding::Counts> histograms = thresholding::count_values(image);
   const std::int64_t pixels = std::int64_t{image.width()} * image.height();
 
   std::vector<Threshold> thresholds(image.channels());
@@ -45,8 +49,8 @@ std::vector<Threshold> otsu_thresholds(const Image& image) {
   Ink fallback_ink = Ink::none;
   std::int64_t largest_majority = 0;
   for (int channel = 0; channel < image.channels(); ++channel) {
-    const std::span<const std::int32_t, 256> counts(histograms.pixels().row<std::int32_t>(channel), 256);
-    Threshold& chosen = thresholds[channel] = {otsu_level(counts), Ink::none};
+    const thresholding::Counts& counts = histograms[channel];
+    Threshold& chosen = thresholds[channel] = {best_level(counts), Ink::none};
     if (chosen.level < 0) continue;
     const std::int64_t dark =
         std::accumulate(counts.begin(), counts.begin() + chosen.level + 1, std::int64_t{0});
@@ -65,8 +69,29 @@ std::vector<Threshold> otsu_thresholds(const Image& image) {
   return thresholds;
 }
 
+// threshold() takes bytes, so each channel of u16 first becomes 0 or 255, by its side of the level.
+Image threshold_deep(const Image& image, std::vector<Threshold> thresholds) {
+  std::vector<Image> sides;
+  for (int channel = 0; channel < image.channels(); ++channel) {
+    sides.push_back(reorder(image, {channel}) > thresholds[channel].level);
+    thresholds[channel].level = 0;
+  }
+  return threshold(merge(sides), thresholds);
+}
+
+}  // namespace
+
+int otsu_level(std::span<const std::int32_t, 256> counts) {
+  return best_level(counts);
+}
+
+std::vector<Threshold> otsu_thresholds(const Image& image) {
+  graph::require_type("otsu", image, {Sample::u8});
+  return best_thresholds(image);
+}
+
 PIXKILN_OPERATION(otsu, NoOptions) {
-  declare.help("To bits, exactly as Tesseract thresholds: the minority becomes ink.");
+  declare.help("To bits, by Tesseract's method: the minority becomes ink. All 16 bits of u16 count.");
   declare.input("image", {Sample::bit, Sample::u8, Sample::u16});
   declare.example("");
   declare.calls(otsu);
@@ -74,8 +99,8 @@ PIXKILN_OPERATION(otsu, NoOptions) {
 
 Image otsu(const Image& image) {
   if (image.type() == Sample::bit) return image;
-  const Image bytes = image.type() == Sample::u16 ? eight_bit(image) : image;
-  return threshold(bytes, otsu_thresholds(bytes));
+  if (image.type() == Sample::u16) return threshold_deep(image, best_thresholds(image));
+  return threshold(image, otsu_thresholds(image));
 }
 
 }  // namespace pixkiln
