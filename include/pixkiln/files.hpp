@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "pixkiln/image.hpp"
 
@@ -22,8 +24,11 @@ class ImageReader {
   /// Thumbnails do not count.
   [[nodiscard]] int pages() const;
   /// Upright, as bits, grey or RGB, with alpha if the file has any. Palettes and CMYK are expanded, and
-  /// depths between 1 and 16 bits are scaled to u8 or u16.
+  /// depths between 1 and 16 bits are scaled to u8 or u16. Half floats and deeper unsigned samples become
+  /// f32, in which white is 1.
   [[nodiscard]] HostImage decode(int page = 0) const;
+  /// What the file shows beyond its pages, such as the rest of an animation, in sentences for the user.
+  [[nodiscard]] std::vector<std::string> notices() const;
 
  private:
   std::string name_;
@@ -47,7 +52,8 @@ struct WriteOptions {
 
 /// The file appears whole or not at all. TIFF holds any image. JPEG and PNM have no alpha, so it is laid
 /// over white; JPEG takes eight_bit(), and `.pgm` grey(). Other types that the format cannot hold are an
-/// ArgumentError.
+/// ArgumentError. A write-protected file is not replaced. In a PDF, a page whose resolution is missing or
+/// implausible has 300 dpi.
 void write(const Image& image, const std::filesystem::path& path, const WriteOptions& options = {});
 
 }  // namespace pixkiln

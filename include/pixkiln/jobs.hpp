@@ -5,6 +5,9 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "pixkiln/catalog.hpp"
@@ -23,6 +26,13 @@ struct JobControl {
   std::function<void(const std::string&)> notice{};
 };
 
+/// A file or folder among a scan's inputs that was not taken for pages.
+struct PassedOver {
+  std::filesystem::path file;
+  /// For the user.
+  std::string reason;
+};
+
 struct JobReport {
   struct Stage {
     std::string name;
@@ -35,6 +45,15 @@ struct JobReport {
   std::vector<Stage> stages{};
   /// A message for each input that a batch into a folder went on without.
   std::vector<std::string> failures{};
+  std::vector<PassedOver> passed_over{};
+
+  /// `auto [items, stages, failures] = report` binds these three members, however many follow them.
+  template <std::size_t index, typename Self>
+  requires std::is_same_v<std::remove_cvref_t<Self>, JobReport>
+  friend constexpr decltype(auto) get(Self&& self) {
+    return std::get<index>(std::forward_as_tuple(
+        std::forward<Self>(self).items, std::forward<Self>(self).stages, std::forward<Self>(self).failures));
+  }
 };
 
 /// Applies the operations in order to each page of a file.
@@ -44,3 +63,11 @@ JobReport run(const std::filesystem::path& input, const std::vector<ImageFunctio
 
 }  // namespace pixkiln
 #pragma GCC visibility pop
+
+template <>
+struct std::tuple_size<pixkiln::JobReport> : std::integral_constant<std::size_t, 3> {};
+
+template <std::size_t index>
+struct std::tuple_element<index, pixkiln::JobReport> {
+  using type = std::remove_reference_t<decltype(get<index>(std::declval<pixkiln::JobReport&>()))>;
+};

@@ -26,6 +26,9 @@ struct ScanOptions {
 
 /// clean_page() of every page. An input is a file, or a folder of them. The output is one file with all
 /// pages in order or, if it is a folder or ends in a slash, a TIFF in it for each input file.
+/// All names are checked before any work. An output that is one of several inputs is an ArgumentError, unless
+/// it looks like an earlier result. That, and whatever else a folder holds, gets a notice and is in the
+/// report.
 JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
                const ScanOptions& options = {}, const Context& context = Context::standard(),
                const JobControl& control = {});

@@ -126,8 +126,8 @@ std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::
   const ScanOptions options = scan_options(keywords);
   const nb::gil_scoped_release unlocked;
   std::vector<fs::path> files;
-  for (const jobs::Document& document : jobs::plan_scan(inputs, folder / "", options))
-    files.push_back(document.inputs[0]);
+  const jobs::ScanPlan plan = jobs::plan_scan(inputs, folder / "", options);
+  for (const jobs::Document& document : plan.documents) files.push_back(document.inputs[0]);
   return files;
 }
 

@@ -12,6 +12,7 @@
 #include <set>
 #include <system_error>
 
+#include "base/file_names.hpp"
 #include "base/system.hpp"
 #include "pixkiln/error.hpp"
 
@@ -77,6 +78,7 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
     return;
   }
   if (path.empty()) throw ArgumentError("the name of the output is empty");
+  check_replaceable(path);
   std::error_code absent;
   const fs::file_status earlier = fs::status(path, absent);
   if (fs::exists(earlier) && !fs::is_regular_file(earlier)) {

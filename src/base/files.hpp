@@ -32,7 +32,7 @@ using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 /// Writes beside `path` and takes its place on commit(). Without that, nothing is left behind and an
 /// earlier file stays as it was. Until then the file has no name, so that even a kill leaves nothing, or a
 /// hidden one where the file system needs that. A pipe or device is written directly, and "-" is standard
-/// output.
+/// output. A write-protected file is refused.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);

@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/orientation.hpp"
 
 namespace pixkiln::io {
@@ -246,7 +246,8 @@ std::unique_ptr<Decoder> open_exr(MappedFile file) {
   return std::make_unique<ExrDecoder>(std::move(file));
 }
 
-std::unique_ptr<RowEncoder> start_exr(const Shape& shape, const Metadata& metadata, OutputFile& file) {
+std::unique_ptr<RowEncoder> start_exr(const Shape& shape, const Metadata& metadata,
+                                      const WriteOptions& /*options*/, OutputFile& file) {
   return std::make_unique<ExrEncoder>(shape, metadata, file);
 }
 

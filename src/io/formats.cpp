@@ -1,114 +1,180 @@
 #include "io/formats.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "pixkiln/error.hpp"
+#include <algorithm>
 
-namespace pixkiln {
-namespace io {
+#include "base/text.hpp"
+#include "io/codecs.hpp"
+
+namespace pixkiln::io {
 namespace {
 
 using namespace std::string_view_literals;
 
-enum class Format { tiff, png, jpeg, exr, pnm, pdf, unknown };
-
-Format recognise(Bytes bytes) {
-  const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-    if (start.starts_with(magic)) return Format::tiff;
-  }
-  if (start.starts_with("\x89PNG")) return Format::png;
-  if (start.starts_with("\xff\xd8\xff")) return Format::jpeg;
-  if (start.starts_with("v/1\x01")) return Format::exr;
-  if (start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
-      " \t\r\n#"sv.find(start[2]) != std::string_view::npos) {
-    return Format::pnm;
-  }
-  return start.starts_with("%PDF") ? Format::pdf : Format::unknown;
+bool has_at(std::string_view content, std::size_t offset, std::initializer_list<std::string_view> choices) {
+  const std::string_view rest = content.substr(std::min(offset, content.size()));
+  return std::ranges::any_of(choices, [&](std::string_view choice) { return rest.starts_with(choice); });
 }
 
-class SinglePage : public Decoder {
- public:
-  SinglePage(MappedFile file, PageInfo (*describe_file)(Bytes), HostImage (*decode_file)(Bytes))
-      : file_(std::move(file)), describe_(describe_file), decode_(decode_file) {}
-  [[nodiscard]] int pages() const override { return 1; }
-  [[nodiscard]] PageInfo describe(int /*page*/) const override { return describe_(file_.bytes()); }
-  [[nodiscard]] HostImage decode(int /*page*/) const override { return decode_(file_.bytes()); }
+// HEIC and AVIF share MP4's container, whose first box names the kind of file.
+bool has_brand(std::string_view content, std::initializer_list<std::string_view> brands) {
+  return has_at(content, 4, {"ftyp"}) && has_at(content, 8, brands);
+}
 
- private:
-  MappedFile file_;
-  PageInfo (*describe_)(Bytes);
-  HostImage (*decode_)(Bytes);
-};
+// The two letters alone might start a text. The size of the second header is below 256.
+bool starts_like_bmp(std::string_view content) {
+  return content.starts_with("BM") && has_at(content, 15, {"\0\0\0"sv});
+}
+
+// The extension says whether a PNM that is written has bits, grey or colour.
+Format pnm_named(std::string_view extension, Capacity capacity) {
+  return {.name = "PNM",
+          .extensions = {extension},
+          .recognises = starts_like_pnm,
+          .open = open_pnm,
+          .capacity = capacity,
+          .encode = encode_pnm};
+}
+
+const std::vector<Format>& formats() {
+  using enum Sample;
+  static const std::vector<Format> table{
+      {.name = "TIFF",
+       .extensions = {".tif", ".tiff"},
+       .recognises =
+           [](auto content) {
+             return has_at(content, 0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv});
+           },
+       .open = open_tiff,
+       .capacity = {.alpha = true, .positions = Positions::not_negative},
+       .start_rows = start_tiff,
+       .compress_page = compress_tiff_page,
+       .start_pages = start_tiff_pages},
+      {.name = "PDF",
+       .extensions = {".pdf"},
+       .recognises = [](auto content) { return content.starts_with("%PDF"); },
+       .advice = "use OCRmyPDF, or take its pages out with `pdfimages -png`",
+       .capacity = {.types = {bit, u8}, .true_size = true},
+       .compress_page = compress_pdf_page,
+       .start_pages = start_pdf_pages},
+      {.name = "PNG",
+       .extensions = {".png"},
+       .recognises = [](auto content) { return content.starts_with("\x89PNG"); },
+       .open = open_png,
+       .capacity = {.types = {bit, u8, u16}, .alpha = true, .positions = Positions::any},
+       .start_rows = start_png},
+      {.name = "JPEG",
+       .extensions = {".jpg", ".jpeg"},
+       .recognises = [](auto content) { return content.starts_with("\xff\xd8\xff"); },
+       .open = open_jpeg,
+       .capacity = {.types = {u8}},
+       .start_rows = start_jpeg},
+      {.name = "EXR",
+       .extensions = {".exr"},
+       .recognises = [](auto content) { return content.starts_with("v/1\x01"); },
+       .open = open_exr,
+       .capacity =
+           {.types = {f32}, .only = "floats in which white is 1", .alpha = true, .positions = Positions::any},
+       .start_rows = start_exr},
+      pnm_named(".pbm", {.types = {bit}, .only = "bits such as otsu makes"}),
+      pnm_named(".pgm", {.types = {u8, u16}, .colours = Colours::grey}),
+      pnm_named(".ppm", {.types = {u8, u16}, .colours = Colours::rgb}),
+      pnm_named(".pnm", {.types = {bit, u8, u16}}),
+
+      // These are known only so that a message can name them.
+      {.name = "BMP", .recognises = starts_like_bmp},
+      {.name = "GIF",
+       .recognises =
+           [](auto content) {
+             return has_at(content, 0, {"GIF87a", "GIF89a"});
+           }},
+      {.name = "WebP",
+       .recognises =
+           [](auto content) { return content.starts_with("RIFF") && has_at(content, 8, {"WEBP"}); }},
+      {.name = "JPEG 2000",
+       .recognises =
+           [](auto content) {
+             return has_at(content, 0, {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"});
+           }},
+      {.name = "JPEG XL",
+       .recognises =
+           [](auto content) {
+             return has_at(content, 0, {"\0\0\0\x0cJXL "sv, "\xff\x0a"});
+           }},
+      {.name = "AVIF",
+       .recognises =
+           [](auto content) {
+             return has_brand(content, {"avif", "avis"});
+           }},
+      {.name = "HEIC",
+       .recognises =
+           [](auto content) {
+             return has_brand(content, {"heic", "heix", "hevc", "mif1", "msf1"});
+           }},
+      {.name = "JBIG2", .recognises = [](auto content) { return content.starts_with("\x97JB2"); }},
+      {.name = "DjVu", .recognises = [](auto content) { return content.starts_with("AT&TFORM"); }},
+      {.name = "PSD", .recognises = [](auto content) { return content.starts_with("8BPS"); }},
+      {.name = "PAM", .recognises = [](auto content) { return content.starts_with("P7\n"); }},
+  };
+  return table;
+}
+
+template <typename Matches>
+const Format* find_format(Matches matches) {
+  const auto found = std::ranges::find_if(formats(), matches);
+  return found == formats().end() ? nullptr : &*found;
+}
+
+std::string as_alternatives(std::vector<std::string_view> words) {
+  words.erase(std::unique(words.begin(), words.end()), words.end());
+  if (words.size() == 1) return std::string(words[0]);
+  return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
+}
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_decoder(const MappedFile& file) {
-  switch (recognise(file.bytes())) {
-    case Format::tiff:
-      return open_tiff(file);
-    case Format::png:
-      return std::make_unique<SinglePage>(file, describe_png, decode_png);
-    case Format::jpeg:
-      return std::make_unique<SinglePage>(file, describe_jpeg, decode_jpeg);
-    case Format::exr:
-      return open_exr(file);
-    case Format::pnm:
-      return std::make_unique<SinglePage>(file, describe_pnm, decode_pnm);
-    case Format::pdf:
-      throw BadFile("this is a PDF; use OCRmyPDF, or take its pages out with `pdfimages -all`");
-    default:
-      throw BadFile("this is not a TIFF, PNG, JPEG, EXR or PNM image; convert it to one of them");
-  }
+const Format* format_of_content(Bytes content) {
+  return find_format([&](const Format& format) { return format.recognises(text_of(content)); });
 }
 
-std::string page_name(const std::string& file, int page, int pages) {
-  return pages > 1 ? fmt::format("{}, page {}", file, page + 1) : file;
+const Format* format_of_extension(const std::filesystem::path& path) {
+  const std::string extension = lowercase(path.extension().string());
+  return find_format(
+      [&](const Format& format) { return std::ranges::count(format.extensions, extension) > 0; });
 }
 
-void require_bytes(std::string_view format, Bytes file, std::size_t least) {
-  if (file.size() >= least) return;
-  throw BadFile(
-      fmt::format("the {} is damaged or cut short: {} bytes are too few for the size that it claims", format,
-                  file.size()));
-}
-
-bool is_image_file(const std::filesystem::path& path) try {
-  return recognise(MappedFile(path).bytes()) < Format::pdf;
+const Format* format_of_file(const std::filesystem::path& path) try {
+  return format_of_content(MappedFile(path).bytes());
 } catch (const FileError&) {
-  return false;
+  return nullptr;
 }
 
-Bytes fitting_profile(const Metadata& metadata, const Shape& shape) {
-  constexpr std::size_t header_size = 128;
-  constexpr std::size_t colour_space_at = 16;
-  if (!metadata.icc_profile || metadata.icc_profile->size() < header_size || shape.type == Sample::bit)
-    return {};
-  const std::string_view space(reinterpret_cast<const char*>(metadata.icc_profile->data()) + colour_space_at,
-                               4);
-  return space == (shape.channels < 3 ? "GRAY" : "RGB ") ? Bytes(*metadata.icc_profile) : Bytes();
+bool is_image_file(const std::filesystem::path& path) {
+  const Format* format = format_of_file(path);
+  return format != nullptr && format->open != nullptr;
 }
 
-void set_profile(Metadata& metadata, const void* profile, std::size_t size) {
-  const auto* bytes = static_cast<const std::uint8_t*>(profile);
-  metadata.icc_profile = std::make_shared<std::vector<std::uint8_t>>(bytes, bytes + size);
-}
-
-}  // namespace io
-
-ImageReader::ImageReader(const std::filesystem::path& path)
-    : name_(path.string()),
-      decoder_(io::blaming(name_, [&] { return io::open_decoder(MappedFile(path)); })) {}
-
-int ImageReader::pages() const {
-  return decoder_->pages();
-}
-
-HostImage ImageReader::decode(int page) const {
-  if (page < 0 || page >= pages()) {
-    throw ArgumentError(fmt::format("{} has no page {}; they run from 0 to {}", name_, page, pages() - 1));
+std::string readable_formats() {
+  std::vector<std::string_view> names;
+  for (const Format& format : formats()) {
+    if (format.open != nullptr) names.push_back(format.name);
   }
-  return io::blaming(io::page_name(name_, page, pages()), [&] { return decoder_->decode(page); });
+  return as_alternatives(std::move(names));
 }
 
-}  // namespace pixkiln
+std::string extensions_where(const std::function<bool(const Format&)>& wanted) {
+  std::vector<std::string_view> extensions;
+  for (const Format& format : formats()) {
+    if (!format.extensions.empty() && wanted(format)) extensions.push_back(format.extensions[0]);
+  }
+  return as_alternatives(std::move(extensions));
+}
+
+std::string why_unreadable(const Format* format) {
+  if (format == nullptr) return fmt::format("this is not a {} image", readable_formats());
+  return fmt::format("this is {}, which cannot be read; {}", format->name, format->advice);
+}
+
+}  // namespace pixkiln::io

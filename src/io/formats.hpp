@@ -1,115 +1,74 @@
-// What each image format offers. Decoders throw BadFile, and blaming() adds the file's name.
+// The table of image formats: how each is recognised, read and written, and what it holds.
 #pragma once
 
-#include <memory>
-#include <stdexcept>
+#include <functional>
 
-#include "base/files.hpp"
-#include "pixkiln/error.hpp"
-#include "pixkiln/files.hpp"
+#include "base/advice.hpp"
+#include "io/decoder.hpp"
+#include "io/encoder.hpp"
 
 namespace pixkiln::io {
 
-class BadFile : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+enum class Colours { grey_or_rgb, grey, rgb };
+enum class Positions { none, not_negative, any };
+
+/// In a format whose pages have a true size, a page without a resolution has this one.
+inline constexpr double default_page_dpi = 300;
+
+/// What a file that is written can store.
+struct Capacity {
+  Types types = any_type;
+  /// For a message that refuses another type, where the name of the right one says too little.
+  std::string_view only{};
+  bool alpha = false;
+  Colours colours = Colours::grey_or_rgb;
+  Positions positions = Positions::none;
+  /// The resolution decides how large the page is shown and printed.
+  bool true_size = false;
 };
 
-/// Turns what goes wrong in `work` into a FileError with the name. A size past the limits is an
-/// ArgumentError elsewhere, but here it is the file's fault.
-template <typename Work>
-auto blaming(const std::string& name, Work work) {
-  try {
-    return work();
-  } catch (const BadFile& error) {
-    throw FileError(name + ": " + error.what());
-  } catch (const ArgumentError& error) {
-    throw FileError(name + ": " + error.what());
-  } catch (const std::bad_alloc&) {
-    throw FileError(name + ": the image is too large for this machine's memory");
-  }
-}
+/// A function is null where the format lacks it. One from a module loads that module when it is called.
+struct Format {
+  /// For messages.
+  std::string_view name;
+  /// In lower case, the usual one first. They choose the format of an output.
+  std::vector<std::string_view> extensions{};
 
-/// No stream grows more than this many times when it is inflated.
-inline constexpr std::size_t best_deflate_ratio = 1032;
-/// Sound encoders leave up to this many bytes between a scan and the next marker.
-inline constexpr unsigned most_jpeg_slack = 8;
+  /// Inputs are known by their content.
+  bool (*recognises)(std::string_view content) = nullptr;
+  std::unique_ptr<Decoder> (*open)(MappedFile) = nullptr;
+  /// What to do with a file that is recognised and cannot be opened, for the user.
+  std::string_view advice = "convert it to PNG or TIFF";
 
-/// What decoding a page will give.
-struct PageInfo {
-  Shape shape;
-  Metadata metadata;
-  /// It can be decoded in parts that start at multiples of this row.
-  int row_unit = shape.height;
+  Capacity capacity{};
+  /// Writes one image piece by piece, so that it need not fit in memory.
+  std::unique_ptr<RowEncoder> (*start_rows)(const Shape&, const Metadata&, const WriteOptions&,
+                                            OutputFile&) = nullptr;
+  /// Writes one image at once, in a format without start_rows().
+  void (*encode)(const PixelView&, const Metadata&, const WriteOptions&, OutputFile&) = nullptr;
+  /// These two write a file of many pages.
+  CompressedPage (*compress_page)(const PixelView&, const Metadata&, const WriteOptions&) = nullptr;
+  std::unique_ptr<PageEncoder> (*start_pages)(std::size_t expected_pages, const WriteOptions&,
+                                              OutputFile&) = nullptr;
+
+  [[nodiscard]] bool writes() const { return writes_rows() || writes_pages() || encode != nullptr; }
+  [[nodiscard]] bool writes_rows() const { return start_rows != nullptr; }
+  [[nodiscard]] bool writes_pages() const { return start_pages != nullptr; }
 };
 
-/// The pages of one file. Thread-safe.
-class Decoder {
- public:
-  virtual ~Decoder() = default;
-  [[nodiscard]] virtual int pages() const = 0;
-  /// From the headers. Throws if the file is plainly too small for what they claim.
-  [[nodiscard]] virtual PageInfo describe(int page) const = 0;
-  [[nodiscard]] virtual HostImage decode(int page) const = 0;
-  /// Whole row units, or the rest of the page. The metadata may be missing.
-  [[nodiscard]] virtual HostImage decode_rows(int page, int /*top*/, int /*count*/) const {
-    return decode(page);
-  }
-};
-
-/// By the file's content.
-std::unique_ptr<Decoder> open_decoder(const MappedFile& file);
-/// For messages: the file's name, with the page if it has several.
-std::string page_name(const std::string& file, int page, int pages);
-
-std::unique_ptr<Decoder> open_tiff(MappedFile file);
-std::unique_ptr<Decoder> open_exr(MappedFile file);
-PageInfo describe_png(Bytes file);
-HostImage decode_png(Bytes file);
-PageInfo describe_jpeg(Bytes file);
-HostImage decode_jpeg(Bytes file);
-PageInfo describe_pnm(Bytes file);
-HostImage decode_pnm(Bytes file);
-
-/// Throws BadFile if the file has less than the `least` bytes that the size in its header needs.
-void require_bytes(std::string_view format, Bytes file, std::size_t least);
-
-/// Whether a file starts like one of these formats.
+/// Each is null if no format fits. An extension may be in any letter case.
+const Format* format_of_content(Bytes content);
+const Format* format_of_extension(const std::filesystem::path& path);
+/// By content. Null too if the file is missing or cannot be opened.
+const Format* format_of_file(const std::filesystem::path& path);
+/// Whether the file is in a format that can be read.
 bool is_image_file(const std::filesystem::path& path);
 
-/// Takes an image from top to bottom, some rows at a time. The file is whole after the last.
-class RowEncoder {
- public:
-  virtual ~RowEncoder() = default;
-  virtual void add(const PixelView& rows) = 0;
-};
-
-/// Bits, u8 or u16.
-std::unique_ptr<RowEncoder> start_png(const Shape& shape, const Metadata& metadata, OutputFile& file);
-/// Grey or RGB in u8.
-std::unique_ptr<RowEncoder> start_jpeg(const Shape& shape, const Metadata& metadata, int quality,
-                                       OutputFile& file);
-/// f32.
-std::unique_ptr<RowEncoder> start_exr(const Shape& shape, const Metadata& metadata, OutputFile& file);
-/// Rows come in multiples of tiff_strip_rows(). It is a BigTIFF if they might not fit 4 GiB.
-std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metadata, Compression compression,
-                                       OutputFile& file);
-int tiff_strip_rows(const Shape& shape);
-
-inline void encode_png(const PixelView& pixels, const Metadata& metadata, OutputFile& file) {
-  start_png(pixels.shape, metadata, file)->add(pixels);
-}
-inline void encode_jpeg(const PixelView& pixels, const Metadata& metadata, int quality, OutputFile& file) {
-  start_jpeg(pixels.shape, metadata, quality, file)->add(pixels);
-}
-inline void encode_exr(const PixelView& pixels, const Metadata& metadata, OutputFile& file) {
-  start_exr(pixels.shape, metadata, file)->add(pixels);
-}
-/// Bits, or grey or RGB in u8 or u16.
-void encode_pnm(const PixelView& pixels, OutputFile& file);
-
-/// The profile, unless the pixels have since left its colour space.
-Bytes fitting_profile(const Metadata& metadata, const Shape& shape);
-void set_profile(Metadata& metadata, const void* profile, std::size_t size);
+/// For messages: "TIFF, PNG or JPEG".
+std::string readable_formats();
+/// For messages: ".tif or .pdf".
+std::string extensions_where(const std::function<bool(const Format&)>& wanted);
+/// Why content of this format, or of none that is known, cannot be read, and what to do about it.
+std::string why_unreadable(const Format* format);
 
 }  // namespace pixkiln::io

@@ -13,7 +13,7 @@
 #include <jerror.h>
 
 #include "base/layout.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
 #include "pixkiln/error.hpp"
@@ -59,6 +59,9 @@ class Jpeg {
     throw BadFile(fmt::format("the JPEG is damaged, cut short or of a rare kind: {}", message_.data()));
   }
 
+  /// Whether the last attempt failed at the end of the file.
+  [[nodiscard]] bool ran_out() const { return errors_.msg_code == JWRN_JPEG_EOF; }
+
   Codec codec{};
 
  private:
@@ -103,6 +106,18 @@ bool has_lost_sector(const jpeg_decompress_struct& jpeg, Bytes scan) {
   return memmem(scan.data(), scan.size(), zeros.data(), zeros.size()) != nullptr;
 }
 
+// Whether the scans so far make the whole picture. Huffman codes show by themselves if a scan ends early.
+// Arithmetic codes do not, since they go on with zeros.
+bool has_all_scans(const jpeg_decompress_struct& jpeg) {
+  for (int c = 0; c < jpeg.num_components; ++c) {
+    // libjpeg takes a component's table when it first meets the component in a scan.
+    if (jpeg.comp_info[c].quant_table == nullptr) return false;
+    const auto lacks_bits = [](int missing) { return missing != 0; };
+    if (jpeg.progressive_mode != FALSE && std::ranges::any_of(jpeg.coef_bits[c], lacks_bits)) return false;
+  }
+  return jpeg.arith_code == FALSE;
+}
+
 // All that comes before the pixels.
 struct JpegHead {
   explicit JpegHead(Bytes file) {
@@ -132,6 +147,64 @@ struct JpegHead {
   std::optional<RowDecoder> rows;
   Metadata metadata;
   int orientation = 1;
+};
+
+// A download that was stopped may leave zeros in place of the rest, and those decode without an error.
+bool ends_in_zeros(Bytes file) {
+  constexpr std::size_t too_many_for_chance = 4;
+  return std::ranges::count(file.last(too_many_for_chance), 0) == too_many_for_chance;
+}
+
+enum class EndMarker { own, added };
+
+HostImage decode_scans(JpegHead& head, EndMarker end) {
+  jpeg_decompress_struct& codec = head.jpeg.codec;
+  HostImage image(head.rows->shape());
+  std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
+  const JOCTET* first_scan = codec.src->next_input_byte;
+  head.jpeg.attempt([&] {
+    jpeg_start_decompress(&codec);
+    for (int y = 0; y < image.shape().height; ++y) {
+      JSAMPROW row = stored.data();
+      jpeg_read_scanlines(&codec, &row, 1);
+      head.rows->decode(row, image.row(y));
+    }
+  });
+  if (has_lost_sector(codec, {first_scan, codec.src->next_input_byte}))
+    throw BadFile("the JPEG is damaged: a stretch of its data is all zeros");
+  if (end == EndMarker::added && !has_all_scans(codec))
+    throw BadFile("the JPEG is damaged or cut short: it ends before its picture is complete");
+  head.jpeg.attempt([&] { jpeg_finish_decompress(&codec); });
+  image.metadata = head.metadata;
+  return upright(std::move(image), head.orientation);
+}
+
+class JpegDecoder : public Decoder {
+ public:
+  explicit JpegDecoder(MappedFile file) : file_(std::move(file)) {}
+
+  [[nodiscard]] PageInfo describe(int /*page*/) const override {
+    const JpegHead head(file_.bytes());
+    return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+  }
+
+  [[nodiscard]] HostImage decode(int /*page*/) const override {
+    const Bytes file = file_.bytes();
+    std::optional<JpegHead> head(file);
+    try {
+      return decode_scans(*head, EndMarker::own);
+    } catch (const BadFile&) {
+      if (!head->jpeg.ran_out() || ends_in_zeros(file)) throw;
+    }
+    // Some cameras and scanners leave out the marker that ends the file, and nothing else.
+    std::vector<std::uint8_t> mended(file.begin(), file.end());
+    mended.push_back(0xff);
+    mended.push_back(JPEG_EOI);
+    return decode_scans(head.emplace(mended), EndMarker::added);
+  }
+
+ private:
+  MappedFile file_;
 };
 
 class JpegEncoder : public RowEncoder {
@@ -185,40 +258,18 @@ class JpegEncoder : public RowEncoder {
 
 }  // namespace
 
-PageInfo describe_jpeg(Bytes file) {
-  const JpegHead head(file);
-  return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+std::unique_ptr<Decoder> open_jpeg(MappedFile file) {
+  return std::make_unique<JpegDecoder>(std::move(file));
 }
 
-HostImage decode_jpeg(Bytes file) {
-  JpegHead head(file);
-  jpeg_decompress_struct& codec = head.jpeg.codec;
-  HostImage image(head.rows->shape());
-  std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
-  const JOCTET* scan = codec.src->next_input_byte;
-  head.jpeg.attempt([&] {
-    jpeg_start_decompress(&codec);
-    for (int y = 0; y < image.shape().height; ++y) {
-      JSAMPROW row = stored.data();
-      jpeg_read_scanlines(&codec, &row, 1);
-      head.rows->decode(row, image.row(y));
-    }
-  });
-  if (has_lost_sector(codec, {scan, codec.src->next_input_byte}))
-    throw BadFile("the JPEG is damaged: a stretch of its data is all zeros");
-  head.jpeg.attempt([&] { jpeg_finish_decompress(&codec); });
-  image.metadata = head.metadata;
-  return upright(std::move(image), head.orientation);
-}
-
-std::unique_ptr<RowEncoder> start_jpeg(const Shape& shape, const Metadata& metadata, int quality,
-                                       OutputFile& file) {
+std::unique_ptr<RowEncoder> start_jpeg(const Shape& shape, const Metadata& metadata,
+                                       const WriteOptions& options, OutputFile& file) {
   if (std::max(shape.width, shape.height) > JPEG_MAX_DIMENSION) {
     throw FileError(
         fmt::format("{}: JPEG holds at most {} pixels a side, and the image is {}x{}; write .tif or .png",
                     file.name(), JPEG_MAX_DIMENSION, shape.width, shape.height));
   }
-  return std::make_unique<JpegEncoder>(shape, metadata, quality, file);
+  return std::make_unique<JpegEncoder>(shape, metadata, options.quality, file);
 }
 
 }  // namespace pixkiln::io

@@ -1,8 +1,10 @@
-#include "io/pdf_writer.hpp"
-
+// PDF with one image on each page. Pages are written as they come.
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include "base/layout.hpp"
+#include "io/codecs.hpp"
+#include "io/formats.hpp"
 #include "io/group4.hpp"
 
 namespace pixkiln::io {
@@ -14,23 +16,35 @@ constexpr int tree_object = 2;
 constexpr std::size_t first_page_object = 3;
 constexpr std::size_t objects_per_page = 3;
 
-}  // namespace
-
-PdfPage compress_pdf_page(const PixelView& pixels, const Metadata& metadata) {
-  PdfPage page{pixels.shape, metadata.resolution.value_or(Resolution{300, 300}), {}};
-  if (pixels.shape.type == Sample::bit) {
-    page.stream = encode_group4(pixels);
-    return page;
-  }
-  const std::size_t row_bytes = pixels.shape.row_bytes();
-  std::vector<std::uint8_t> rows(row_bytes * pixels.shape.height);
-  for (int y = 0; y < pixels.shape.height; ++y) std::copy_n(pixels.row(y), row_bytes, &rows[row_bytes * y]);
+std::vector<std::uint8_t> deflated(const PixelView& pixels) {
+  // The last of zlib's fast levels.
+  constexpr int level = 3;
+  std::vector<std::uint8_t> rows(pixels.shape.row_bytes() * pixels.shape.height);
+  copy_rows(pixels, rows.data(), pixels.shape.row_bytes());
   uLongf size = compressBound(rows.size());
-  page.stream.resize(size);
-  if (compress2(page.stream.data(), &size, rows.data(), rows.size(), 3) != Z_OK) throw std::bad_alloc();
-  page.stream.resize(size);
-  return page;
+  std::vector<std::uint8_t> stream(size);
+  if (compress2(stream.data(), &size, rows.data(), rows.size(), level) != Z_OK) throw std::bad_alloc();
+  stream.resize(size);
+  return stream;
 }
+
+class PdfWriter : public PageEncoder {
+ public:
+  explicit PdfWriter(OutputFile& file);
+
+  void add(const CompressedPage& page) override;
+  void finish() override;
+
+ private:
+  void write(std::string_view text);
+  void write_object(std::string_view entries);
+  void write_stream(std::string_view entries, std::string_view content);
+
+  OutputFile& file_;
+  std::size_t written_ = 0;
+  /// Of the objects, whose numbers start after those of the catalog and the page tree.
+  std::vector<std::size_t> offsets_;
+};
 
 PdfWriter::PdfWriter(OutputFile& file) : file_(file) {
   // The second line marks the file as binary.
@@ -55,11 +69,13 @@ void PdfWriter::write_stream(std::string_view entries, std::string_view content)
   write("\nendstream\nendobj\n");
 }
 
-void PdfWriter::add(const PdfPage& page) {
+void PdfWriter::add(const CompressedPage& page) {
   constexpr double points_per_inch = 72;
   const Shape& shape = page.shape;
-  const double width = shape.width * points_per_inch / page.resolution.x;
-  const double height = shape.height * points_per_inch / page.resolution.y;
+  const Resolution resolution =
+      page.metadata.resolution.value_or(Resolution{default_page_dpi, default_page_dpi});
+  const double width = shape.width * points_per_inch / resolution.x;
+  const double height = shape.height * points_per_inch / resolution.y;
   const std::size_t number = first_page_object + offsets_.size();
   write_object(
       fmt::format("/Type /Page /Parent {} 0 R /MediaBox [0 0 {:.4f} {:.4f}] /Contents {} 0 R "
@@ -75,7 +91,7 @@ void PdfWriter::add(const PdfPage& page) {
       fmt::format(
           "/Type /XObject /Subtype /Image /Width {} /Height {} /ColorSpace /Device{} /BitsPerComponent {} ",
           shape.width, shape.height, shape.channels == 1 ? "Gray" : "RGB", coding),
-      {reinterpret_cast<const char*>(page.stream.data()), page.stream.size()});
+      text_of(page.strips[0]));
 }
 
 void PdfWriter::finish() {
@@ -94,6 +110,20 @@ void PdfWriter::finish() {
   for (const std::size_t offset : offsets_) write(fmt::format("{:010} 00000 n \n", offset));
   write(fmt::format("trailer\n<< /Size {} /Root {} 0 R >>\nstartxref\n{}\n%%EOF\n", offsets_.size() + 1,
                     catalog_object, table));
+}
+
+}  // namespace
+
+CompressedPage compress_pdf_page(const PixelView& pixels, const Metadata& metadata,
+                                 const WriteOptions& /*options*/) {
+  CompressedPage page{pixels.shape, metadata};
+  page.strips.push_back(pixels.shape.type == Sample::bit ? encode_group4(pixels) : deflated(pixels));
+  return page;
+}
+
+std::unique_ptr<PageEncoder> start_pdf_pages(std::size_t /*expected_pages*/, const WriteOptions& /*options*/,
+                                             OutputFile& file) {
+  return std::make_unique<PdfWriter>(file);
 }
 
 }  // namespace pixkiln::io

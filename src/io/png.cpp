@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 #include <spng.h>
-#include <zlib.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "base/layout.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/orientation.hpp"
+#include "io/png_chunks.hpp"
 #include "io/rows.hpp"
 #include "pixkiln/error.hpp"
 
@@ -71,45 +70,14 @@ Metadata metadata_of(spng_ctx* png) {
   return metadata;
 }
 
-std::size_t big_endian_word(Bytes bytes) {
-  return std::size_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
-}
-
-// Calls visit(chunk) with the type, data and checksum of each, up to the last.
-template <typename Visit>
-void for_each_chunk(Bytes file, Visit visit) {
-  constexpr std::size_t signature = 8;
-  constexpr std::size_t frame = 12;
-  for (Bytes rest = file.subspan(signature);;) {
-    if (rest.size() < frame || big_endian_word(rest) > rest.size() - frame) check(SPNG_IO_EOF);
-    const Bytes chunk = rest.subspan(4, big_endian_word(rest) + 8);
-    visit(chunk);
-    if (std::memcmp(chunk.data(), "IEND", 4) == 0) return;
-    rest = rest.subspan(4 + chunk.size());
-  }
-}
-
-// spng reaches the chunks after the pixels only by decoding them.
-Bytes exif_chunk(Bytes file) {
-  Bytes exif;
-  for_each_chunk(file, [&](Bytes chunk) {
-    if (exif.empty() && std::memcmp(chunk.data(), "eXIf", 4) == 0) exif = chunk.subspan(4, chunk.size() - 8);
-  });
-  return exif;
-}
-
-// spng passes over the last checksums, and drops a damaged transparency or resolution without a word.
-void check_chunks(Bytes file) {
-  for_each_chunk(file, [](Bytes chunk) {
-    if (crc32_z(0, chunk.data(), chunk.size() - 4) != big_endian_word(chunk.last(4))) check(SPNG_ECHUNK_CRC);
-  });
-}
-
 // All that comes before the pixels.
 struct PngHead {
-  explicit PngHead(Bytes file) {
-    check(spng_set_png_buffer(png.get(), file.data(), file.size()));
-    // Text and profiles are deflated too, and a small file could make gigabytes of them.
+  explicit PngHead(Bytes file) : chunks(file) {
+    const auto feed = [](spng_ctx* /*png*/, void* source, void* to, std::size_t size) -> int {
+      return static_cast<PngChunks*>(source)->read({static_cast<std::uint8_t*>(to), size}) ? 0 : SPNG_IO_EOF;
+    };
+    check(spng_set_png_stream(png.get(), feed, &chunks));
+    // A profile is deflated too, and a small file could make gigabytes of it.
     const std::size_t most_metadata = (std::size_t{64} << 20) + file.size();
     check(spng_set_chunk_limits(png.get(), std::min<std::size_t>(most_metadata, INT32_MAX), most_metadata));
     spng_ihdr header{};
@@ -119,13 +87,49 @@ struct PngHead {
                   std::size_t{header.width} * header.height * header.bit_depth / 8 / best_deflate_ratio);
     rows.emplace(encoding_of(png.get(), header), header.width, header.height);
     metadata = metadata_of(png.get());
-    orientation = read_exif(exif_chunk(file), metadata);
+    orientation = read_exif(chunks.exif(), metadata);
   }
 
+  PngChunks chunks;
   Png png = start(0);
   std::optional<RowDecoder> rows;
   Metadata metadata;
   int orientation = 1;
+};
+
+class PngDecoder : public Decoder {
+ public:
+  explicit PngDecoder(MappedFile file) : file_(std::move(file)) {}
+
+  [[nodiscard]] PageInfo describe(int /*page*/) const override {
+    const PngHead head(file_.bytes());
+    return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+  }
+
+  [[nodiscard]] HostImage decode(int /*page*/) const override {
+    PngHead head(file_.bytes());
+    head.chunks.verify();
+    std::size_t size = 0;
+    check(spng_decoded_image_size(head.png.get(), SPNG_FMT_PNG, &size));
+    // Interlaced rows are put together with OR. calloc's pages cost nothing until data arrives for them.
+    const std::unique_ptr<std::uint8_t, void (*)(void*)> stored(
+        static_cast<std::uint8_t*>(std::calloc(size, 1)), std::free);
+    if (!stored) throw std::bad_alloc();
+    check(spng_decode_image(head.png.get(), stored.get(), size, SPNG_FMT_PNG, 0));
+    HostImage image(head.rows->shape());
+    const int height = image.shape().height;
+    for (int y = 0; y < height; ++y) head.rows->decode(stored.get() + size / height * y, image.row(y));
+    image.metadata = head.metadata;
+    return upright(std::move(image), head.orientation);
+  }
+
+  [[nodiscard]] std::vector<std::string> omissions() const override {
+    if (!PngChunks(file_.bytes()).is_animated()) return {};
+    return {"this is an animation, and only its first picture is read"};
+  }
+
+ private:
+  MappedFile file_;
 };
 
 class PngEncoder : public RowEncoder {
@@ -184,29 +188,12 @@ class PngEncoder : public RowEncoder {
 
 }  // namespace
 
-PageInfo describe_png(Bytes file) {
-  const PngHead head(file);
-  return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+std::unique_ptr<Decoder> open_png(MappedFile file) {
+  return std::make_unique<PngDecoder>(std::move(file));
 }
 
-HostImage decode_png(Bytes file) {
-  PngHead head(file);
-  check_chunks(file);
-  std::size_t size = 0;
-  check(spng_decoded_image_size(head.png.get(), SPNG_FMT_PNG, &size));
-  // Interlaced rows are put together with OR. calloc's pages cost nothing until data arrives for them.
-  const std::unique_ptr<std::uint8_t, void (*)(void*)> stored(
-      static_cast<std::uint8_t*>(std::calloc(size, 1)), std::free);
-  if (!stored) throw std::bad_alloc();
-  check(spng_decode_image(head.png.get(), stored.get(), size, SPNG_FMT_PNG, 0));
-  HostImage image(head.rows->shape());
-  const int height = image.shape().height;
-  for (int y = 0; y < height; ++y) head.rows->decode(stored.get() + size / height * y, image.row(y));
-  image.metadata = head.metadata;
-  return upright(std::move(image), head.orientation);
-}
-
-std::unique_ptr<RowEncoder> start_png(const Shape& shape, const Metadata& metadata, OutputFile& file) {
+std::unique_ptr<RowEncoder> start_png(const Shape& shape, const Metadata& metadata,
+                                      const WriteOptions& /*options*/, OutputFile& file) {
   return std::make_unique<PngEncoder>(shape, metadata, file);
 }
 

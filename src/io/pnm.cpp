@@ -1,10 +1,11 @@
+// PBM, PGM and PPM, plain or binary. A file may hold several images, one after another.
 #include <fmt/format.h>
 
 #include <cstring>
 
-#include "base/layout.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/rows.hpp"
 
 namespace pixkiln::io {
@@ -17,13 +18,28 @@ class Tokens {
  public:
   explicit Tokens(std::string_view text) : rest_(text) {}
 
-  std::int64_t number(std::string_view what, std::int64_t maximum,
-                      std::size_t most_digits = std::string_view::npos) {
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  void drop(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
+
+  void drop_blanks_and_comments() {
     drop(rest_.find_first_not_of(blanks));
     while (rest_.starts_with('#')) {
       drop(rest_.find_first_of("\r\n"));
       drop(rest_.find_first_not_of(blanks));
     }
+  }
+
+  void drop_numbers() {
+    do {
+      drop_blanks_and_comments();
+      const auto is_digit_or_blank = [](char c) { return (c >= '0' && c <= '9') || c == ' ' || c == '\n'; };
+      drop(std::ranges::find_if_not(rest_, is_digit_or_blank) - rest_.begin());
+    } while (!rest_.empty() && (rest_[0] == '#' || blanks.find(rest_[0]) != std::string_view::npos));
+  }
+
+  std::int64_t number(std::string_view what, std::int64_t maximum,
+                      std::size_t most_digits = std::string_view::npos) {
+    drop_blanks_and_comments();
     if (rest_.empty()) throw BadFile(fmt::format("the PNM ends where {} should be", what));
     std::string_view digits = rest_.substr(0, most_digits);
     digits = digits.substr(0, digits.find_first_not_of("0123456789"));
@@ -35,11 +51,9 @@ class Tokens {
   }
 
   // One blank ends a header. A header saved with CRLF has two, which only the file's size can tell.
-  std::string_view binary(std::size_t size) {
+  void drop_end_of_header(std::size_t pixel_bytes) {
     if (rest_.starts_with('#')) drop(rest_.find_first_of("\r\n"));
-    drop(rest_.starts_with("\r\n") && rest_.size() >= size + 2 ? 2 : 1);
-    require(size);
-    return rest_;
+    drop(rest_.starts_with("\r\n") && rest_.size() >= pixel_bytes + 2 ? 2 : 1);
   }
 
   void require(std::size_t size) const {
@@ -49,8 +63,6 @@ class Tokens {
   }
 
  private:
-  void drop(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
-
   std::string_view rest_;
 };
 
@@ -58,76 +70,116 @@ void swap_pairs(const std::uint8_t* from, std::span<std::uint8_t> to) {
   for (std::size_t i = 0; i < to.size(); ++i) to[i] = from[i ^ 1];
 }
 
-void parse_row(Tokens& tokens, const RowEncoding& encoding, int maximum, std::size_t samples,
-               std::span<std::uint8_t> row) {
-  std::fill(row.begin(), row.end(), 0);
-  for (std::size_t i = 0; i < samples; ++i) {
-    if (encoding.bits == 1) {
-      row[i / 8] |= tokens.number("a pixel", 1, 1) << (7 - i % 8);
-    } else {
-      const auto value = static_cast<std::uint16_t>(tokens.number("a sample", maximum));
-      std::memcpy(&row[i * encoding.bits / 8], &value, encoding.bits / 8);
+// One image of a file. Making it reads the header, and checks that the file is long enough for the pixels.
+class PnmImage {
+ public:
+  explicit PnmImage(std::string_view content) : plain_(content[1] <= '3'), tokens_(content.substr(2)) {
+    const std::int64_t width = tokens_.number("the width", INT64_MAX);
+    const std::int64_t height = tokens_.number("the height", INT64_MAX);
+    if (content[1] != '1' && content[1] != '4') read_white(content[1] == '3' || content[1] == '6');
+    rows_.emplace(encoding_, width, height);
+    row_samples_ = width * encoding_.samples;
+    row_bytes_ = divide_up<std::size_t>(row_samples_ * encoding_.bits, 8);
+    if (!plain_) tokens_.drop_end_of_header(row_bytes_ * height);
+    tokens_.require((plain_ ? row_samples_ : row_bytes_) * height);
+  }
+
+  [[nodiscard]] const Shape& shape() const { return rows_->shape(); }
+
+  /// The file from the first word after the pixels.
+  [[nodiscard]] std::string_view what_follows() const {
+    Tokens after = tokens_;
+    plain_ ? after.drop_numbers() : after.drop(row_bytes_ * shape().height);
+    after.drop_blanks_and_comments();
+    return after.rest();
+  }
+
+  HostImage decode() && {
+    std::vector<std::uint8_t> buffer(row_bytes_);
+    HostImage image(shape());
+    for (int y = 0; y < shape().height; ++y)
+      rows_->decode(plain_ ? parse_row(buffer) : binary_row(buffer), image.row(y));
+    return image;
+  }
+
+ private:
+  void read_white(bool colour) {
+    white_ = static_cast<int>(tokens_.number("the value of white", 65535));
+    if (white_ == 0) throw BadFile("the value of white in the PNM is 0");
+    encoding_ = {colour ? ColourModel::rgb : ColourModel::grey, white_ < 256 ? 8 : 16, colour ? 3 : 1};
+    if (white_ != (1 << encoding_.bits) - 1) encoding_.maximum = white_;
+  }
+
+  const std::uint8_t* parse_row(std::span<std::uint8_t> buffer) {
+    std::ranges::fill(buffer, 0);
+    for (std::size_t i = 0; i < row_samples_; ++i) {
+      if (encoding_.bits == 1) {
+        buffer[i / 8] |= tokens_.number("a pixel", 1, 1) << (7 - i % 8);
+      } else {
+        const auto value = static_cast<std::uint16_t>(tokens_.number("a sample", white_));
+        std::memcpy(&buffer[i * encoding_.bits / 8], &value, encoding_.bits / 8);
+      }
     }
-  }
-}
-
-// All that comes before the pixels, which the file is long enough for.
-struct PnmHead {
-  explicit PnmHead(Bytes file)
-      : plain(file[1] <= '3'), tokens({reinterpret_cast<const char*>(file.data()) + 2, file.size() - 2}) {
-    // 0 for bits, 1 for grey, 2 for colour.
-    const int kind = (file[1] - '1') % 3;
-    const std::int64_t width = tokens.number("the width", INT64_MAX);
-    const std::int64_t height = tokens.number("the height", INT64_MAX);
-    maximum = kind == 0 ? 1 : static_cast<int>(tokens.number("the value of white", 65535));
-    if (maximum == 0) throw BadFile("the value of white in the PNM is 0");
-
-    if (kind > 0)
-      encoding = {kind == 1 ? ColourModel::grey : ColourModel::rgb, maximum < 256 ? 8 : 16,
-                  kind == 1 ? 1 : 3};
-    if (maximum != (1 << encoding.bits) - 1) encoding.maximum = maximum;
-    rows.emplace(encoding, width, height);
-
-    samples = width * encoding.samples;
-    row_bytes = divide_up<std::size_t>(samples * encoding.bits, 8);
-    if (plain) tokens.require(samples * height);
-    if (!plain) stored = reinterpret_cast<const std::uint8_t*>(tokens.binary(row_bytes * height).data());
+    return buffer.data();
   }
 
-  bool plain;
-  Tokens tokens;
-  int maximum = 1;
-  RowEncoding encoding{ColourModel::inverted_grey, 1};
-  std::optional<RowDecoder> rows;
-  /// Of a row.
-  std::size_t samples = 0;
-  std::size_t row_bytes = 0;
-  const std::uint8_t* stored = nullptr;
+  const std::uint8_t* binary_row(std::span<std::uint8_t> buffer) {
+    const auto* stored = reinterpret_cast<const std::uint8_t*>(tokens_.rest().data());
+    tokens_.drop(row_bytes_);
+    if (encoding_.bits != 16) return stored;
+    swap_pairs(stored, buffer);
+    return buffer.data();
+  }
+
+  bool plain_;
+  Tokens tokens_;
+  int white_ = 1;
+  RowEncoding encoding_{ColourModel::inverted_grey, 1};
+  std::optional<RowDecoder> rows_;
+  std::size_t row_samples_ = 0;
+  std::size_t row_bytes_ = 0;
+};
+
+class PnmDecoder : public Decoder {
+ public:
+  explicit PnmDecoder(MappedFile file) : file_(std::move(file)), tail_(text_of(file_.bytes())) {
+    do {
+      images_.push_back(tail_);
+      check_pages(images_.size());
+      tail_ = PnmImage(tail_).what_follows();
+    } while (starts_like_pnm(tail_));
+  }
+
+  [[nodiscard]] int pages() const override { return static_cast<int>(images_.size()); }
+  [[nodiscard]] PageInfo describe(int page) const override { return {PnmImage(images_[page]).shape(), {}}; }
+  [[nodiscard]] HostImage decode(int page) const override { return PnmImage(images_[page]).decode(); }
+
+  [[nodiscard]] std::vector<std::string> omissions() const override {
+    if (tail_.find_first_not_of('\0') == std::string_view::npos) return {};
+    return {fmt::format("its last {} bytes are no image, and are not read", tail_.size())};
+  }
+
+ private:
+  MappedFile file_;
+  /// The file from the start of each.
+  std::vector<std::string_view> images_;
+  /// What follows the last image.
+  std::string_view tail_;
 };
 
 }  // namespace
 
-PageInfo describe_pnm(Bytes file) {
-  return {PnmHead(file).rows->shape(), {}};
+bool starts_like_pnm(std::string_view content) {
+  return content.size() > 2 && content[0] == 'P' && content[1] >= '1' && content[1] <= '6' &&
+         std::string_view(" \t\r\n#").find(content[2]) != std::string_view::npos;
 }
 
-HostImage decode_pnm(Bytes file) {
-  PnmHead head(file);
-  std::vector<std::uint8_t> row(head.row_bytes);
-  HostImage image(head.rows->shape());
-  for (int y = 0; y < image.shape().height; ++y) {
-    const std::uint8_t* stored = head.plain ? nullptr : head.stored + row.size() * y;
-    if (head.plain) {
-      parse_row(head.tokens, head.encoding, head.maximum, head.samples, row);
-    } else if (head.encoding.bits == 16) {
-      swap_pairs(stored, row);
-    }
-    head.rows->decode(head.plain || head.encoding.bits == 16 ? row.data() : stored, image.row(y));
-  }
-  return image;
+std::unique_ptr<Decoder> open_pnm(MappedFile file) {
+  return std::make_unique<PnmDecoder>(std::move(file));
 }
 
-void encode_pnm(const PixelView& pixels, OutputFile& file) {
+void encode_pnm(const PixelView& pixels, const Metadata& /*metadata*/, const WriteOptions& /*options*/,
+                OutputFile& file) {
   const Shape& shape = pixels.shape;
   if (shape.type == Sample::bit) {
     file.write(fmt::format("P4\n{} {}\n", shape.width, shape.height));

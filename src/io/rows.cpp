@@ -1,13 +1,14 @@
 #include "io/rows.hpp"
 
 #include <fmt/format.h>
+#include <half.h>
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 
 #include "base/layout.hpp"
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -28,7 +29,20 @@ bool is_black_and_white(const RowEncoding& encoding) {
           std::ranges::count(palette, white) == 1);
 }
 
+bool is_inverted(ColourModel model) {
+  return model == ColourModel::inverted_grey || model == ColourModel::cmyk;
+}
+
+// Samples that no type of an image holds as they are, and that u16 would not hold without loss.
+bool becomes_float(const RowEncoding& encoding) {
+  if (encoding.model == ColourModel::palette) return false;
+  if (encoding.number == Number::unsigned_integer) return encoding.bits > 16 && encoding.bits <= 32;
+  return encoding.number == Number::floating &&
+         (encoding.bits == 16 || (encoding.bits == 32 && !is_plain(encoding.model)));
+}
+
 Sample sample_type(const RowEncoding& encoding) {
+  if (becomes_float(encoding)) return Sample::f32;
   const int bits = encoding.bits;
   if (encoding.number == Number::unsigned_integer && bits >= 1 && bits <= 16) {
     if (is_black_and_white(encoding)) return Sample::bit;
@@ -66,17 +80,32 @@ void bytes_to_bits(const std::uint8_t* bytes, int width, bool inverted, std::uin
   clear_padding_bits({width, 1, 1, Sample::bit}, words, 0);
 }
 
-std::uint16_t sample_at(const std::uint8_t* row, std::size_t index, int bits) {
+template <typename T>
+T native_sample(const std::uint8_t* row, std::size_t index) {
+  T value{};
+  std::memcpy(&value, row + sizeof value * index, sizeof value);
+  return value;
+}
+
+std::uint32_t sample_at(const std::uint8_t* row, std::size_t index, int bits) {
   if (bits == 8) return row[index];
-  std::uint16_t value = 0;
-  if (bits == 16) {
-    std::memcpy(&value, row + 2 * index, 2);
-    return value;
+  if (bits == 16) return native_sample<std::uint16_t>(row, index);
+  if (bits == 32) return native_sample<std::uint32_t>(row, index);
+  const std::size_t end_bit = (index + 1) * bits;
+  std::uint64_t bytes = 0;
+  for (std::size_t byte = index * bits / 8; byte * 8 < end_bit; ++byte) bytes = bytes << 8 | row[byte];
+  const std::size_t bits_of_next_sample = (8 - end_bit % 8) % 8;
+  return static_cast<std::uint32_t>(bytes >> bits_of_next_sample) & ((1U << bits) - 1);
+}
+
+// White is 1.
+float float_at(const std::uint8_t* row, std::size_t index, const RowEncoding& encoding) {
+  if (encoding.number == Number::floating) {
+    return encoding.bits == 16 ? imath_half_to_float(native_sample<std::uint16_t>(row, index))
+                               : native_sample<float>(row, index);
   }
-  const std::size_t end = (index + 1) * bits;
-  std::uint32_t window = 0;
-  for (std::size_t byte = index * bits / 8; byte * 8 < end; ++byte) window = window << 8 | row[byte];
-  return static_cast<std::uint16_t>(window >> (-end % 8) & ((1U << bits) - 1));
+  const auto white_value = static_cast<double>((std::uint64_t{1} << encoding.bits) - 1);
+  return static_cast<float>(sample_at(row, index, encoding.bits) / white_value);
 }
 
 std::uint32_t rescale(std::uint32_t value, std::uint32_t to, std::uint32_t from) {
@@ -91,11 +120,11 @@ int colour_samples(ColourModel model) {
 }
 
 RowDecoder::RowDecoder(RowEncoding encoding, std::int64_t width, std::int64_t height)
-    : encoding_(std::move(encoding)) {
+    : encoding_(std::move(encoding)), alpha_index_(colour_samples(encoding_.model) + encoding_.before_alpha) {
   check_size(width, height);
   constexpr int most_samples = 16;
   if (encoding_.samples > most_samples ||
-      encoding_.samples < colour_samples(encoding_.model) + (encoding_.alpha == Alpha::none ? 0 : 1)) {
+      encoding_.samples < alpha_index_ + (encoding_.alpha == Alpha::none ? 0 : 1)) {
     throw BadFile(fmt::format("{} samples a pixel do not fit its colour model", encoding_.samples));
   }
   shape_ = {static_cast<int>(width), static_cast<int>(height), channel_count(encoding_),
@@ -108,6 +137,7 @@ void RowDecoder::decode(std::span<const std::uint8_t* const> planes, std::uint8_
   if (shape_.type == Sample::bit) {
     return bytes_to_bits(planes[0], shape_.width, zero_is_ink_, reinterpret_cast<std::uint32_t*>(pixels));
   }
+  if (becomes_float(encoding_)) return interpret_as_floats(planes, reinterpret_cast<float*>(pixels));
   if (planes.size() == 1 && is_plain(encoding_.model) && encoding_.samples == shape_.channels &&
       !encoding_.key && !encoding_.maximum && encoding_.alpha != Alpha::premultiplied &&
       static_cast<std::size_t>(encoding_.bits) == 8 * sample_bytes(shape_.type)) {
@@ -138,7 +168,7 @@ void RowDecoder::unpack(std::span<const std::uint8_t* const> planes) {
   samples_.resize(static_cast<std::size_t>(shape_.width) * encoding_.samples);
   for (std::size_t plane = 0; plane < planes.size(); ++plane) {
     for (std::size_t i = 0, at = plane; at < samples_.size(); ++i, at += planes.size()) {
-      samples_[at] = sample_at(planes[plane], i, encoding_.bits);
+      samples_[at] = static_cast<std::uint16_t>(sample_at(planes[plane], i, encoding_.bits));
     }
   }
 }
@@ -151,7 +181,7 @@ void RowDecoder::look_up(std::uint8_t* pixels) const {
     if (!has_alpha(shape_)) continue;
     pixels[shape_.channels - 1] = encoding_.alpha == Alpha::none
                                       ? colour[3]
-                                      : rescale(samples_[at + 1], 255, (1U << encoding_.bits) - 1);
+                                      : rescale(samples_[at + alpha_index_], 255, (1U << encoding_.bits) - 1);
   }
 }
 
@@ -160,13 +190,13 @@ void RowDecoder::interpret(T* pixels) const {
   constexpr std::uint32_t full = std::numeric_limits<T>::max();
   const std::uint32_t maximum = encoding_.maximum.value_or((1 << encoding_.bits) - 1);
   const int colours = colour_samples(encoding_.model);
-  const bool inverted = encoding_.model == ColourModel::inverted_grey || encoding_.model == ColourModel::cmyk;
+  const bool inverted = is_inverted(encoding_.model);
   for (std::size_t at = 0; at < samples_.size(); at += encoding_.samples, pixels += shape_.channels) {
     const std::uint16_t* stored = &samples_[at];
     const auto value = [&](int i) {
       return rescale(std::min<std::uint32_t>(stored[i], maximum), full, maximum);
     };
-    std::uint32_t alpha = encoding_.alpha == Alpha::none ? full : value(colours);
+    std::uint32_t alpha = encoding_.alpha == Alpha::none ? full : value(alpha_index_);
     if (encoding_.key && std::equal(stored, stored + colours, encoding_.key->begin())) alpha = 0;
 
     std::array<std::uint32_t, 4> light{};
@@ -176,10 +206,30 @@ void RowDecoder::interpret(T* pixels) const {
         light[i] = rescale(std::min(light[i], alpha), full, alpha);
       if (inverted) light[i] = full - light[i];
     }
+    // Of four inks, the last is black, which darkens the other three.
     for (int i = 0; i < colour_channels(shape_); ++i) {
       pixels[i] = static_cast<T>(colours == 4 ? rescale(light[i], light[3], full) : light[i]);
     }
     if (has_alpha(shape_)) pixels[shape_.channels - 1] = static_cast<T>(alpha);
+  }
+}
+
+void RowDecoder::interpret_as_floats(std::span<const std::uint8_t* const> planes, float* pixels) const {
+  const int colours = colour_samples(encoding_.model);
+  for (std::size_t x = 0; x < static_cast<std::size_t>(shape_.width); ++x, pixels += shape_.channels) {
+    const auto value = [&](int i) {
+      return planes.size() > 1 ? float_at(planes[i], x, encoding_)
+                               : float_at(planes[0], x * encoding_.samples + i, encoding_);
+    };
+    const float alpha = has_alpha(shape_) ? value(alpha_index_) : 1;
+    const auto light = [&](int i) {
+      const float straight =
+          encoding_.alpha == Alpha::premultiplied && alpha > 0 ? value(i) / alpha : value(i);
+      return is_inverted(encoding_.model) ? 1 - straight : straight;
+    };
+    for (int i = 0; i < colour_channels(shape_); ++i)
+      pixels[i] = colours == 4 ? light(i) * light(3) : light(i);
+    if (has_alpha(shape_)) pixels[shape_.channels - 1] = alpha;
   }
 }
 
@@ -188,9 +238,9 @@ void RowDecoder::gather(std::span<const std::uint8_t* const> planes, T* pixels) 
   const int last = shape_.channels - 1;
   for (std::size_t x = 0; x < static_cast<std::size_t>(shape_.width); ++x, pixels += shape_.channels) {
     for (int c = 0; c <= last; ++c) {
-      const std::uint8_t* from =
-          planes.size() > 1 ? planes[c] + x * sizeof(T) : planes[0] + (x * encoding_.samples + c) * sizeof(T);
-      std::memcpy(pixels + c, from, sizeof(T));
+      const int i = c == last && has_alpha(shape_) ? alpha_index_ : c;
+      pixels[c] = planes.size() > 1 ? native_sample<T>(planes[i], x)
+                                    : native_sample<T>(planes[0], x * encoding_.samples + i);
     }
     if constexpr (std::is_floating_point_v<T>) {
       for (int c = 0; c < last && encoding_.alpha == Alpha::premultiplied && pixels[last] > 0; ++c)

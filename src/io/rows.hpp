@@ -18,7 +18,7 @@ enum class Number { unsigned_integer, signed_integer, floating };
 struct RowEncoding {
   ColourModel model = ColourModel::grey;
   int bits = 8;
-  /// In a pixel: the colours, then alpha, then any that are ignored.
+  /// In a pixel: the colours, then the extra samples. All of those but alpha are ignored.
   int samples = 1;
   Alpha alpha = Alpha::none;
   Number number = Number::unsigned_integer;
@@ -27,6 +27,8 @@ struct RowEncoding {
   std::vector<std::array<std::uint8_t, 4>> palette{};
   /// The one colour that is transparent.
   std::optional<std::array<std::uint16_t, 3>> key{};
+  /// How many extra samples come before alpha.
+  int before_alpha = 0;
 };
 
 int colour_samples(ColourModel model);
@@ -47,11 +49,14 @@ class RowDecoder {
   void look_up(std::uint8_t* pixels) const;
   template <typename T>
   void interpret(T* pixels) const;
+  void interpret_as_floats(std::span<const std::uint8_t* const> planes, float* pixels) const;
   template <typename T>
   void gather(std::span<const std::uint8_t* const> planes, T* pixels) const;
 
   RowEncoding encoding_;
   Shape shape_;
+  /// Among the samples of a pixel.
+  int alpha_index_ = 0;
   bool zero_is_ink_ = false;
   std::vector<std::uint16_t> samples_;
 };

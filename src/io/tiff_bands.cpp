@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/layout.hpp"
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 #include "io/tiff_lzw.hpp"
 
 namespace pixkiln::io {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/layout.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
 #include "io/tiff_bands.hpp"
@@ -18,11 +18,13 @@ using std::uint16_t;
 using std::uint32_t;
 
 struct TiffPageHandle : TiffHandle {
-  TiffPageHandle(Bytes file, toff_t directory) : TiffHandle(file, directory) {
+  TiffPageHandle(Bytes file, const TiffDirectory& page) : TiffHandle(file, page.start), directory(page) {
     if (field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
         field<uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
       set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   }
+
+  TiffDirectory directory;
 };
 
 // Nothing for those that only libtiff's own conversion to RGBA knows.
@@ -56,14 +58,55 @@ void read_palette(const TiffHandle& tiff, RowEncoding& encoding) {
   tiff.check(encoding.bits <= 16 && TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue) == 1);
   const int count = 1 << encoding.bits;
   // Some old writers stored 8 bits where 16 belong.
-  int shift = 0;
-  for (int i = 0; i < count; ++i) shift = (red[i] | green[i] | blue[i]) > 255 ? 8 : shift;
+  int all_bits = 0;
+  for (int i = 0; i < count; ++i) all_bits |= red[i] | green[i] | blue[i];
+  const int shift = all_bits > 255 ? 8 : 0;
   const auto narrow = [shift](uint16_t value) { return static_cast<std::uint8_t>(value >> shift); };
   for (int i = 0; i < count; ++i)
     encoding.palette.push_back({narrow(red[i]), narrow(green[i]), narrow(blue[i]), 255});
 }
 
-std::optional<RowEncoding> encoding_of(const TiffHandle& tiff) {
+// OpenCV and others write RGBA without the tag that says so.
+bool has_unstated_alpha(const TiffPageHandle& tiff) {
+  return !tiff.directory.has_extra_samples_tag && tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL) == 4 &&
+         colour_model(tiff, 4) == ColourModel::rgb;
+}
+
+// An extra sample of no stated meaning may be anything: padding, infrared, or a spot colour.
+void find_alpha(const TiffPageHandle& tiff, RowEncoding& encoding) {
+  if (has_unstated_alpha(tiff)) encoding.alpha = Alpha::straight;
+  uint16_t count = 0;
+  uint16_t* kinds = nullptr;
+  if (TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) != 1) return;
+  for (int i = 0; i < std::min<int>(count, encoding.samples - colour_samples(encoding.model)); ++i) {
+    if (kinds[i] == EXTRASAMPLE_UNSPECIFIED) continue;
+    encoding.alpha = kinds[i] == EXTRASAMPLE_ASSOCALPHA ? Alpha::premultiplied : Alpha::straight;
+    encoding.before_alpha = i;
+    return;
+  }
+}
+
+// A fourth sample that would hide the whole picture is padding.
+void reveal_if_all_clear(HostImage& rgba) {
+  const Shape& shape = rgba.shape();
+  const std::size_t size = sample_bytes(shape.type);
+  const auto alpha_at = [&](int x, int y) { return std::span(rgba.row(y) + (4 * x + 3) * size, size); };
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      if (std::ranges::any_of(alpha_at(x, y), [](std::uint8_t byte) { return byte != 0; })) return;
+    }
+  }
+  const auto fill = [&]<typename T>(T opaque) {
+    for (int y = 0; y < shape.height; ++y) {
+      for (int x = 0; x < shape.width; ++x) rgba.row<T>(y)[4 * x + 3] = opaque;
+    }
+  };
+  if (shape.type == Sample::u8) fill(std::uint8_t{0xff});
+  if (shape.type == Sample::u16) fill(uint16_t{0xffff});
+  if (shape.type == Sample::f32) fill(1.0F);
+}
+
+std::optional<RowEncoding> encoding_of(const TiffPageHandle& tiff) {
   const int samples = tiff.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL).value_or(1);
   const auto model = colour_model(tiff, samples);
   if (!model) return std::nullopt;
@@ -71,12 +114,7 @@ std::optional<RowEncoding> encoding_of(const TiffHandle& tiff) {
   const auto format = tiff.field<uint16_t>(TIFFTAG_SAMPLEFORMAT);
   if (format == SAMPLEFORMAT_INT) encoding.number = Number::signed_integer;
   if (format == SAMPLEFORMAT_IEEEFP) encoding.number = Number::floating;
-  if (samples > colour_samples(*model)) {
-    uint16_t count = 0;
-    uint16_t* kinds = nullptr;
-    const bool said = TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0;
-    encoding.alpha = said && kinds[0] == EXTRASAMPLE_ASSOCALPHA ? Alpha::premultiplied : Alpha::straight;
-  }
+  find_alpha(tiff, encoding);
   if (*model == ColourModel::palette) read_palette(tiff, encoding);
   return encoding;
 }
@@ -103,7 +141,7 @@ Metadata metadata_of(const TiffHandle& tiff) {
   return metadata;
 }
 
-RowDecoder row_decoder(const TiffHandle& tiff) {
+RowDecoder row_decoder(const TiffPageHandle& tiff) {
   return {encoding_of(tiff).value_or(RowEncoding{.model = ColourModel::rgb, .samples = 4}),
           tiff.field<uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0),
           tiff.field<uint32_t>(TIFFTAG_IMAGELENGTH).value_or(0)};
@@ -113,7 +151,7 @@ int orientation_of(const TiffHandle& tiff) {
   return tiff.field<uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT);
 }
 
-HostImage decode_through_rgba(TiffHandle& tiff) {
+HostImage decode_through_rgba(TiffPageHandle& tiff) {
   RowDecoder rows = row_decoder(tiff);
   const int width = rows.shape().width;
   const int height = rows.shape().height;
@@ -139,7 +177,7 @@ class TiffDecoder : public Decoder {
     TiffPageHandle tiff(file_.bytes(), pages_[page]);
     PageInfo info{row_decoder(tiff).shape(), metadata_of(tiff)};
     check_bands(tiff, info.shape);
-    if (encoding_of(tiff)) info.row_unit = band_rows(tiff, info.shape);
+    if (encoding_of(tiff) && !has_unstated_alpha(tiff)) info.row_unit = band_rows(tiff, info.shape);
     return upright(std::move(info), orientation_of(tiff));
   }
 
@@ -150,15 +188,20 @@ class TiffDecoder : public Decoder {
     check_bands(tiff, row_decoder(tiff).shape());
     // A page that lies on its side has other rows than those asked for, and comes whole.
     if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
-    HostImage image =
-        encoding_of(tiff) ? decode_bands(tiff, pages_[page], top, count) : decode_through_rgba(tiff);
+    HostImage image = encoding_of(tiff) ? decode_bands(tiff, top, count) : decode_through_rgba(tiff);
+    if (has_unstated_alpha(tiff)) reveal_if_all_clear(image);
     image.metadata = metadata_of(tiff);
     return upright(std::move(image), orientation_of(tiff));
   }
 
+  [[nodiscard]] std::vector<std::string> omissions() const override {
+    if (!pages_[0].reduced || !pages_[0].has_subimages) return {};
+    return {"only its preview is read, as of a camera's raw file; save the full picture as a plain TIFF"};
+  }
+
  private:
   // On all cores, each with a handle of its own.
-  [[nodiscard]] HostImage decode_bands(const TiffHandle& tiff, toff_t page, int first, int count) const {
+  [[nodiscard]] HostImage decode_bands(const TiffPageHandle& tiff, int first, int count) const {
     const RowDecoder decoder = row_decoder(tiff);
     const Shape& whole = decoder.shape();
     const int height = std::min(count, whole.height - first);
@@ -168,7 +211,7 @@ class TiffDecoder : public Decoder {
     const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_height);
     tbb::parallel_for(
         tbb::blocked_range<int>(0, divide_up(height, band_height), grain), [&](const auto& bands) {
-          TiffPageHandle own(file_.bytes(), page);
+          TiffPageHandle own(file_.bytes(), tiff.directory);
           BandReader reader(own, whole);
           RowDecoder rows = decoder;
           for (int top = bands.begin() * band_height; top < bands.end() * band_height; top += band_height) {
@@ -181,7 +224,7 @@ class TiffDecoder : public Decoder {
   }
 
   MappedFile file_;
-  std::vector<toff_t> pages_;
+  std::vector<TiffDirectory> pages_;
 };
 
 }  // namespace

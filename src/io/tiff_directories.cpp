@@ -8,15 +8,13 @@
 #include <unordered_set>
 
 #include "base/limits.hpp"
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 
 namespace pixkiln::io {
 namespace {
 
-struct TiffDirectory {
-  std::int64_t kind = 0;
-  std::int64_t width = 0;
-  std::int64_t height = 0;
+struct ChainLink : TiffDirectory {
+  bool mask = false;
   std::int64_t tile_width = 0;
   std::int64_t tile_height = 0;
   std::uint64_t bytes = 0;
@@ -30,13 +28,18 @@ class TiffChain {
 
   [[nodiscard]] std::uint64_t first() const { return number(word_, word_); }
 
-  [[nodiscard]] TiffDirectory directory(std::uint64_t start) const {
-    TiffDirectory found;
+  [[nodiscard]] ChainLink directory(std::uint64_t start) const {
+    ChainLink found{{start}};
     const std::size_t count_bytes = word_ == 8 ? 8 : 2;
     std::uint64_t at = start + count_bytes;
     for (std::uint64_t left = number(start, count_bytes); left > 0; --left, at += 4 + 2 * word_) {
       const std::uint64_t tag = number(at, 2);
-      if (tag == TIFFTAG_SUBFILETYPE) found.kind = value(at);
+      if (tag == TIFFTAG_SUBFILETYPE) {
+        found.reduced = (value(at) & FILETYPE_REDUCEDIMAGE) != 0;
+        found.mask = (value(at) & FILETYPE_MASK) != 0;
+      }
+      if (tag == TIFFTAG_SUBIFD) found.has_subimages = true;
+      if (tag == TIFFTAG_EXTRASAMPLES) found.has_extra_samples_tag = true;
       if (tag == TIFFTAG_IMAGEWIDTH) found.width = value(at);
       if (tag == TIFFTAG_IMAGELENGTH) found.height = value(at);
       if (tag == TIFFTAG_TILEWIDTH) found.tile_width = value(at);
@@ -70,28 +73,54 @@ class TiffChain {
   std::size_t word_;
 };
 
+// Some writers flag whole pages as reduced, so a thumbnail must also be smaller than a page. Where every
+// image has the flag, it must be as much smaller as a step of a pyramid is.
+void drop_thumbnails(std::vector<TiffDirectory>& images) {
+  const auto longer_side = [](const TiffDirectory& image) { return std::max(image.width, image.height); };
+  std::int64_t longest = 0;
+  std::int64_t longest_page = 0;
+  for (const TiffDirectory& image : images) {
+    longest = std::max(longest, longer_side(image));
+    if (!image.reduced) longest_page = std::max(longest_page, longer_side(image));
+  }
+  // The scans of one batch differ by a few pixels.
+  constexpr double least_share_of_a_page = 0.9;
+  const auto is_thumbnail = [&](const TiffDirectory& image) {
+    const std::int64_t side = longer_side(image);
+    if (longest_page == 0) return side < longest && side <= (longest + 1) / 2;
+    return image.reduced &&
+           static_cast<double>(side) < least_share_of_a_page * static_cast<double>(longest_page);
+  };
+  std::erase_if(images, is_thumbnail);
+}
+
 }  // namespace
 
-std::vector<std::uint64_t> find_tiff_pages(Bytes file) {
+std::vector<TiffDirectory> find_tiff_pages(Bytes file) {
+  // A page may bring a whole pyramid of smaller copies along.
+  constexpr std::size_t most_directories_a_page = 32;
   const TiffChain chain(file);
-  std::vector<std::uint64_t> pages;
+  std::vector<TiffDirectory> images;
   std::unordered_set<std::uint64_t> seen;
   std::uint64_t bytes = 0;
+  std::size_t sure_pages = 0;
   for (std::uint64_t at = chain.first(); at != 0;) {
-    const TiffDirectory directory = chain.directory(at);
-    bytes += directory.bytes;
+    const ChainLink link = chain.directory(at);
+    bytes += link.bytes;
     if (!seen.insert(at).second || bytes > file.size())
       throw BadFile("the TIFF is damaged: the directories of its pages overlap or run in a circle");
-    if ((directory.kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) pages.push_back(at);
-    // A page may bring a whole pyramid of smaller copies along.
-    check_pages(std::max(pages.size(), seen.size() / 32));
-    if (directory.width > 0 && directory.height > 0) check_size(directory.width, directory.height);
-    if (directory.tile_width > 0 && directory.tile_height > 0)
-      check_size(directory.tile_width, directory.tile_height);
-    at = directory.next;
+    if (!link.mask) images.push_back(link);
+    if (!link.mask && !link.reduced) ++sure_pages;
+    check_pages(std::max(sure_pages, seen.size() / most_directories_a_page));
+    if (link.width > 0 && link.height > 0) check_size(link.width, link.height);
+    if (link.tile_width > 0 && link.tile_height > 0) check_size(link.tile_width, link.tile_height);
+    at = link.next;
   }
   if (seen.empty()) throw BadFile("the TIFF has no pages, as when its writer was stopped");
-  return pages.empty() ? std::vector{chain.first()} : pages;
+  if (images.empty()) return {chain.directory(chain.first())};
+  drop_thumbnails(images);
+  check_pages(images.size());
+  return images;
 }
 
 }  // namespace pixkiln::io

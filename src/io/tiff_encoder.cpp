@@ -1,5 +1,3 @@
-#include "io/tiff_encoder.hpp"
-
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -7,7 +5,7 @@
 
 #include "base/layout.hpp"
 #include "base/text.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/group4.hpp"
 #include "io/tiff_handle.hpp"
 #include "pixkiln/error.hpp"
@@ -28,11 +26,17 @@ int sample_format(Sample type) {
                                                                           : SAMPLEFORMAT_UINT;
 }
 
-void describe_pixels(TiffHandle& tiff, const TiffPage& page, int height) {
-  const Shape& shape = page.shape;
+int strip_rows(const Shape& shape) {
+  constexpr std::size_t strip_bytes = 1 << 18;
+  // PDF writers embed a Group 4 page without decoding it only if it is one strip.
+  if (shape.type == Sample::bit) return shape.height;
+  return std::min(static_cast<int>(divide_up(strip_bytes, shape.row_bytes())), shape.height);
+}
+
+void describe_pixels(TiffHandle& tiff, const Shape& shape, Compression compression) {
   tiff.set(TIFFTAG_IMAGEWIDTH, shape.width);
-  tiff.set(TIFFTAG_IMAGELENGTH, height);
-  tiff.set(TIFFTAG_ROWSPERSTRIP, page.strip_rows);
+  tiff.set(TIFFTAG_IMAGELENGTH, shape.height);
+  tiff.set(TIFFTAG_ROWSPERSTRIP, strip_rows(shape));
   tiff.set(TIFFTAG_SAMPLESPERPIXEL, shape.channels);
   tiff.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
   if (shape.type == Sample::bit) {
@@ -48,13 +52,14 @@ void describe_pixels(TiffHandle& tiff, const TiffPage& page, int height) {
   if (has_alpha(shape)) tiff.set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
   constexpr std::array<int, 4> schemes{COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE,
                                        COMPRESSION_PACKBITS};
-  tiff.set(TIFFTAG_COMPRESSION, schemes.at(static_cast<std::size_t>(page.compression)));
-  const bool predicts = page.compression == Compression::lzw || page.compression == Compression::deflate;
+  tiff.set(TIFFTAG_COMPRESSION, schemes.at(static_cast<std::size_t>(compression)));
+  const bool predicts = compression == Compression::lzw || compression == Compression::deflate;
   if (predicts && sample_bytes(shape.type) <= 2) tiff.set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
 }
 
-void describe_metadata(TiffHandle& tiff, const TiffPage& page) {
-  const auto& [known_resolution, position, profile] = page.metadata;
+void describe_metadata(TiffHandle& tiff, const Shape& shape, const Metadata& metadata) {
+  const std::optional<Resolution>& known_resolution = metadata.resolution;
+  const std::optional<Point>& position = metadata.position;
   // TIFF has no negative places.
   const bool placed =
       position && position->x >= 0 && position->y >= 0 && (known_resolution || *position != Point{});
@@ -69,21 +74,18 @@ void describe_metadata(TiffHandle& tiff, const TiffPage& page) {
       tiff.set(TIFFTAG_YPOSITION, position->y / resolution.y);
     }
   }
-  if (const Bytes fitting = fitting_profile(page.metadata, page.shape); !fitting.empty()) {
+  if (const Bytes fitting = fitting_profile(metadata, shape); !fitting.empty()) {
     tiff.set(TIFFTAG_ICCPROFILE, static_cast<std::uint32_t>(fitting.size()), fitting.data());
   }
 }
 
 // libtiff compresses only into a TIFF, so each strip passes through a small one in memory.
-std::vector<std::uint8_t> compress_strip(const PixelView& pixels, const TiffPage& page, int top) {
-  const Shape& shape = page.shape;
-  if (shape.type == Sample::bit) return encode_group4(pixels);
-  const int rows = std::min(page.strip_rows, shape.height - top);
-  const std::size_t row_bytes = shape.row_bytes();
-  std::vector<std::uint8_t> strip(row_bytes * rows);
-  copy_rows({with_size(shape, shape.width, rows), pixels.row(top), pixels.stride}, strip.data(), row_bytes);
+std::vector<std::uint8_t> compress_strip(const PixelView& rows, Compression compression) {
+  if (rows.shape.type == Sample::bit) return encode_group4(rows);
+  std::vector<std::uint8_t> strip(rows.shape.row_bytes() * rows.shape.height);
+  copy_rows(rows, strip.data(), rows.shape.row_bytes());
   TiffHandle tiff;
-  describe_pixels(tiff, page, rows);
+  describe_pixels(tiff, rows.shape, compression);
   tiff.check(TIFFWriteEncodedStrip(tiff.get(), 0, strip.data(), std::ssize(strip)) >= 0);
   const Bytes compressed =
       tiff.bytes().subspan(TIFFGetStrileOffset(tiff.get(), 0), TIFFGetStrileByteCount(tiff.get(), 0));
@@ -93,6 +95,11 @@ std::vector<std::uint8_t> compress_strip(const PixelView& pixels, const TiffPage
 // Leaves room for the tags.
 constexpr std::size_t classic_tiff_limit = 0xf0000000;
 
+// TIFFOpen's, in which 8 asks for a BigTIFF.
+const char* mode_for(std::size_t most_bytes) {
+  return most_bytes > classic_tiff_limit ? "w8" : "w";
+}
+
 template <typename Write>
 void writing_tiff(const OutputFile& file, Write write) try {
   write();
@@ -101,7 +108,7 @@ void writing_tiff(const OutputFile& file, Write write) try {
   throw FileError(fmt::format("{}: cannot write: {}", file.name(), error.what()));
 }
 
-void write_strips(TiffHandle& tiff, const TiffPage& page, std::uint32_t first) {
+void write_strips(TiffHandle& tiff, const CompressedPage& page, std::uint32_t first) {
   for (const std::vector<std::uint8_t>& strip : page.strips) {
     auto* bytes = const_cast<std::uint8_t*>(strip.data());
     tiff.check(TIFFWriteRawStrip(tiff.get(), first++, bytes, std::ssize(strip)) >= 0);
@@ -110,79 +117,88 @@ void write_strips(TiffHandle& tiff, const TiffPage& page, std::uint32_t first) {
 
 class TiffRowEncoder : public RowEncoder {
  public:
-  TiffRowEncoder(TiffPage page, OutputFile& file) : page_(std::move(page)), file_(file) {
+  TiffRowEncoder(const Shape& shape, const Metadata& metadata, const WriteOptions& options, OutputFile& file)
+      : shape_(shape), options_(options), file_(file) {
     // LZW may spend 12 bits on a byte.
-    const std::size_t raw = page_.shape.row_bytes() * page_.shape.height;
-    const std::size_t most = raw + raw / (page_.compression == Compression::lzw ? 2 : 64);
-    tiff_.emplace(file.stream(), most > classic_tiff_limit ? "w8" : "w");
-    describe_pixels(*tiff_, page_, page_.shape.height);
-    describe_metadata(*tiff_, page_);
+    const std::size_t raw = shape.row_bytes() * shape.height;
+    const std::size_t most = raw + raw / (options.compression == Compression::lzw ? 2 : 64);
+    writing_tiff(file_, [&] {
+      tiff_.emplace(file.stream(), mode_for(most));
+      describe_pixels(*tiff_, shape, options.compression);
+      describe_metadata(*tiff_, shape, metadata);
+    });
   }
+
+  [[nodiscard]] int row_unit() const override { return strip_rows(shape_); }
 
   void add(const PixelView& rows) override {
     writing_tiff(file_, [&] {
-      write_strips(*tiff_, compress_tiff_page(rows, {}, page_.compression), done_ / page_.strip_rows);
-      done_ += rows.shape.height;
-      if (done_ == page_.shape.height) tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
+      write_strips(*tiff_, compress_tiff_page(rows, {}, options_), rows_done_ / row_unit());
+      rows_done_ += rows.shape.height;
+      if (rows_done_ == shape_.height) tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
     });
   }
 
  private:
-  TiffPage page_;
+  Shape shape_;
+  WriteOptions options_;
   OutputFile& file_;
   std::optional<TiffHandle> tiff_;
-  int done_ = 0;
+  int rows_done_ = 0;
+};
+
+class TiffPageEncoder : public PageEncoder {
+ public:
+  TiffPageEncoder(std::size_t expected_pages, Compression compression, OutputFile& file)
+      : expected_pages_(expected_pages), compression_(compression), file_(file) {}
+
+  void add(const CompressedPage& page) override {
+    std::size_t size = 0;
+    for (const auto& strip : page.strips) size += strip.size();
+    written_ += size;
+    writing_tiff(file_, [&] {
+      // The pages to come are given twice the room of the first.
+      if (!tiff_) tiff_.emplace(file_.stream(), mode_for(size * (2 * expected_pages_ - 1)));
+      if (written_ > classic_tiff_limit && TIFFIsBigTIFF(tiff_->get()) == 0)
+        throw BadFile("the pages pass the 4 GiB of a TIFF; write a .pdf, or to a folder");
+      describe_pixels(*tiff_, page.shape, compression_);
+      describe_metadata(*tiff_, page.shape, page.metadata);
+      write_strips(*tiff_, page, 0);
+      tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
+    });
+  }
+
+ private:
+  std::size_t expected_pages_;
+  Compression compression_;
+  OutputFile& file_;
+  std::size_t written_ = 0;
+  std::optional<TiffHandle> tiff_;
 };
 
 }  // namespace
 
-int tiff_strip_rows(const Shape& shape) {
-  constexpr std::size_t strip_bytes = 1 << 18;
-  // PDF writers embed a Group 4 page without decoding it only if it is one strip.
-  if (shape.type == Sample::bit) return shape.height;
-  return std::min(static_cast<int>(divide_up(strip_bytes, shape.row_bytes())), shape.height);
-}
-
-TiffPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata, Compression compression) {
+CompressedPage compress_tiff_page(const PixelView& pixels, const Metadata& metadata,
+                                  const WriteOptions& options) {
   const Shape& shape = pixels.shape;
-  const int strip_rows = tiff_strip_rows(shape);
-  TiffPage page{shape, metadata, compression, strip_rows};
-  page.strips.resize(divide_up(shape.height, strip_rows));
-  tbb::parallel_for(0, shape.height, strip_rows,
-                    [&](int top) { page.strips[top / strip_rows] = compress_strip(pixels, page, top); });
+  const int rows = strip_rows(shape);
+  CompressedPage page{shape, metadata};
+  page.strips.resize(divide_up(shape.height, rows));
+  tbb::parallel_for(0, shape.height, rows, [&](int top) {
+    const Shape strip = with_size(shape, shape.width, std::min(rows, shape.height - top));
+    page.strips[top / rows] = compress_strip({strip, pixels.row(top), pixels.stride}, options.compression);
+  });
   return page;
 }
 
-std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metadata, Compression compression,
-                                       OutputFile& file) {
-  std::unique_ptr<RowEncoder> encoder;
-  writing_tiff(file, [&] {
-    encoder = std::make_unique<TiffRowEncoder>(TiffPage{shape, metadata, compression, tiff_strip_rows(shape)},
-                                               file);
-  });
-  return encoder;
+std::unique_ptr<RowEncoder> start_tiff(const Shape& shape, const Metadata& metadata,
+                                       const WriteOptions& options, OutputFile& file) {
+  return std::make_unique<TiffRowEncoder>(shape, metadata, options, file);
 }
 
-TiffWriter::TiffWriter(OutputFile& file, std::size_t pages) : file_(file), pages_(pages) {}
-
-TiffWriter::~TiffWriter() = default;
-
-void TiffWriter::add(const TiffPage& page) {
-  writing_tiff(file_, [&] {
-    std::size_t size = 0;
-    for (const auto& strip : page.strips) size += strip.size();
-    // The pages to come are given twice the room.
-    if (!tiff_)
-      tiff_ = std::make_unique<TiffHandle>(file_.stream(),
-                                           size * (2 * pages_ - 1) > classic_tiff_limit ? "w8" : "w");
-    written_ += size;
-    if (written_ > classic_tiff_limit && TIFFIsBigTIFF(tiff_->get()) == 0)
-      throw BadFile("the pages pass the 4 GiB of a TIFF; write a .pdf, or to a folder");
-    describe_pixels(*tiff_, page, page.shape.height);
-    describe_metadata(*tiff_, page);
-    write_strips(*tiff_, page, 0);
-    tiff_->check(TIFFWriteDirectory(tiff_->get()) == 1);
-  });
+std::unique_ptr<PageEncoder> start_tiff_pages(std::size_t expected_pages, const WriteOptions& options,
+                                              OutputFile& file) {
+  return std::make_unique<TiffPageEncoder>(expected_pages, options.compression, file);
 }
 
 }  // namespace io

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 
 namespace pixkiln::io {
 

@@ -8,6 +8,7 @@
 
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"
+#include "base/syntax.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
 #include "io/video_containers.hpp"
@@ -64,7 +65,7 @@ class PlainReader : public VideoReader {
     if (present >= static_cast<std::int64_t>(bytes)) return;
     throw FileError(fmt::format("{}: the data ends inside frame {}, after {} of its {} bytes{}",
                                 source_.name(), frame_number_, present, bytes,
-                                y4m_ ? "" : "; is the size given with --raw right?"));
+                                y4m_ ? "" : "; is the size given with " + spell_option("raw") + " right?"));
   }
 
   char read_char() {
@@ -162,12 +163,14 @@ std::unique_ptr<VideoReader> open_video(ByteSource& source, const VideoOptions& 
   if (source.peek(1).empty()) throw FileError(fmt::format("{}: there is no data", source.name()));
   const bool y4m = source.peek(y4m_signature.size()) == y4m_signature;
   if (y4m && raw)
-    throw ArgumentError(fmt::format("{} is Y4M, which says its own format; leave out --raw", source.name()));
+    throw ArgumentError(fmt::format("{} is Y4M, which says its own format; leave out {}", source.name(),
+                                    spell_option("raw")));
   if (y4m || raw) return std::make_unique<PlainReader>(source, raw);
   const auto check = [&source](int width, int height) {
     blaming(source.name(), [&] { check_size(width, height); });
   };
-  return container_module(source.name() + ": this is not Y4M, nor bare frames given with --raw")
+  return container_module(source.name() + ": this is not Y4M, nor bare frames given with " +
+                          spell_option("raw"))
       .open({source, options.allow_damage, check}, notice);
 }
 

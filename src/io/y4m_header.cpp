@@ -5,7 +5,7 @@
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"
 #include "base/text.hpp"
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -15,6 +15,8 @@ constexpr std::array<std::string_view, 6> y4m_sitings{"420mpeg2", "420jpeg",  "4
                                                       "420jpeg",  "420mpeg2", "420jpeg"};
 constexpr std::string_view field_letters = "ptb";
 constexpr std::string_view range_key = "xcolorrange=";
+// The older way to say what the C tag says.
+constexpr std::string_view subsampling_key = "xyscss=";
 constexpr std::string_view matrix_key = "xcolormatrix=";
 
 // Empty for a format that Y4M does not hold.
@@ -39,8 +41,12 @@ Ratio parse_ratio(std::string_view tag) {
   return ratio.numerator > 0 && ratio.denominator > 0 ? ratio : Ratio{};
 }
 
+bool is_subsampling_tag(std::string_view tag) {
+  return lowercase(tag).starts_with(subsampling_key);
+}
+
 void parse_colour_space(std::string_view tag, FrameFormat& format) {
-  const std::string name = lowercase(tag.substr(1));
+  const std::string name = lowercase(tag.substr(is_subsampling_tag(tag) ? subsampling_key.size() : 1));
   if (name == "420") return;
   if (const auto* found = std::ranges::find(y4m_sitings, name); found != y4m_sitings.end()) {
     format.siting = static_cast<ChromaSiting>(found - y4m_sitings.begin());
@@ -71,7 +77,7 @@ void parse_extension(std::string_view tag, VideoHeader& header) {
     header.format.frame.range = parse_colour_range(tag.substr(range_key.size()));
   } else if (lower.starts_with(matrix_key)) {
     header.format.frame.matrix = parse_colour_matrix(tag.substr(matrix_key.size()));
-  } else if (!lower.starts_with("xyscss=") && !lower.starts_with("xlength=")) {
+  } else if (!is_subsampling_tag(tag) && !lower.starts_with("xlength=")) {
     // Those two repeat the format and count the frames, and either may change.
     header.extensions.emplace_back(tag);
   }
@@ -86,17 +92,19 @@ Y4mHeader parse_y4m_header(std::string_view line) {
   frame.siting = ChromaSiting::centre;
   std::int64_t width = 0;
   std::int64_t height = 0;
+  std::string_view colour_space;
   for (const std::string_view tag : split_text(trim(line), ' ')) {
     const std::string key = lowercase(tag.substr(0, 1));
     if (key == "w") width = parse_count<std::int64_t>(tag, tag.substr(1));
     if (key == "h") height = parse_count<std::int64_t>(tag, tag.substr(1));
     if (key == "f" && parse_ratio(tag) != Ratio{}) header.video.format.rate = parse_ratio(tag);
     if (key == "a") frame.aspect = parse_ratio(tag);
-    if (key == "c") parse_colour_space(tag, frame);
+    if (key == "c" || (is_subsampling_tag(tag) && colour_space.empty())) colour_space = tag;
     if (key == "i") frame.fields = parse_fields(tag);
     if (key == "i") header.mixed_fields = lowercase(tag) == "im";
     if (key == "x") parse_extension(tag, header.video);
   }
+  if (!colour_space.empty()) parse_colour_space(colour_space, frame);
   if (width == 0 || height == 0) throw BadFile("the Y4M header gives no width or height");
   check_size(width, height);
   frame.width = static_cast<int>(width);

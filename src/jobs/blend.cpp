@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <utility>
 
+#include "base/file_names.hpp"
+#include "io/image_file.hpp"
 #include "jobs/blend_outputs.hpp"
 #include "jobs/own_threads.hpp"
 
@@ -20,14 +23,24 @@ struct OwnersPicture {
 
 // Clear, then hues a golden angle apart, so that any few in a row differ widely.
 std::vector<std::uint8_t> seam_palette(std::size_t layers) {
+  constexpr double golden_angle = 2.39996;
+  // Red, green and blue lie a third of a turn apart.
+  constexpr std::array phases{0.0, 2.094, 4.189};
   std::vector<std::uint8_t> palette(4);
   for (std::size_t layer = 0; layer < layers; ++layer) {
-    for (const double phase : {0.0, 2.094, 4.189}) {
-      const double wave = std::cos(2.39996 * static_cast<double>(layer) - phase);
+    for (const double phase : phases) {
+      const double wave = std::cos(golden_angle * static_cast<double>(layer) - phase);
       palette.push_back(static_cast<std::uint8_t>(140 + 110 * wave));
     }
     palette.push_back(255);
   }
+  return palette;
+}
+
+// White for one layer. A palette starts with the colour of the cells that no layer owns.
+std::vector<std::uint8_t> mask_palette(std::size_t layers, std::size_t white_layer) {
+  std::vector<std::uint8_t> palette(1 + layers);
+  palette[1 + white_layer] = 255;
   return palette;
 }
 
@@ -42,16 +55,16 @@ class BlendJob {
         sources_(tracker_.timed(Tracker::decode, [&] { return describe_layers(inputs, tracker_); })),
         layout_(lay_out(output)),
         loaded_masks_(mask_files(options_.load_masks, sources_, layout_, output)) {
+    const std::vector<MaskFile> saved_masks = mask_files(options_.save_masks, sources_, layout_, output);
+    check_names(output, saved_masks);
     for (const MaskFile& mask : loaded_masks_) check_mask(mask, layout_);
     tiles_ = result_.open(layout_.shape, layout_.metadata, limits_);
     if (!options_.seams.empty())
       add_picture(options_.seams, {0, 0, layout_.shape.width, layout_.shape.height}, 4,
                   seam_palette(sources_.size()));
-    std::size_t layer = 1;
-    for (const MaskFile& mask : mask_files(options_.save_masks, sources_, layout_, output)) {
-      std::vector<std::uint8_t> palette(sources_.size() + 1);
-      palette[++layer] = 255;
-      add_picture(mask.path, mask.area, 1, std::move(palette));
+    for (std::size_t layer = 1; layer <= saved_masks.size(); ++layer) {
+      const MaskFile& mask = saved_masks[layer - 1];
+      add_picture(mask.path, mask.area, 1, mask_palette(sources_.size(), layer));
     }
   }
 
@@ -109,10 +122,18 @@ class BlendJob {
     return layout;
   }
 
+  void check_names(const std::filesystem::path& output, const std::vector<MaskFile>& saved_masks) const {
+    JobFiles files;
+    for (const LayerSource& source : sources_) files.protect(source.path, "the layer");
+    for (const MaskFile& mask : loaded_masks_) files.protect(mask.path, "the loaded mask");
+    files.add_result(output);
+    io::check_conversion_in_place(io::ImageFile(sources_[0].path).notices(), sources_[0].path, output);
+    if (!options_.seams.empty()) files.add_output(options_.seams, "the picture of the seams");
+    for (const MaskFile& mask : saved_masks) files.add_output(mask.path, "the mask");
+  }
+
   void add_picture(const std::filesystem::path& path, const Rect& area, int channels,
                    std::vector<std::uint8_t> palette) {
-    if (path.lexically_normal() == result_.path().lexically_normal())
-      throw ArgumentError(fmt::format("{}: this is the name of the result; choose another", path.string()));
     TiledOutput file(path, {});
     if (file.fitting_type(Sample::u8) != Sample::u8)
       throw ArgumentError(fmt::format("{}: masks and seams are .tif, .png or .jpg", path.string()));

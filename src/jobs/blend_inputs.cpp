@@ -4,6 +4,8 @@
 #include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include "io/image_file.hpp"
 #include "jobs/in_flight.hpp"
 
 namespace pixkiln::jobs {
@@ -70,11 +72,10 @@ std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, T
   std::vector<LayerSource> sources;
   std::optional<Rect> canvas;
   for (const LayerFile& input : inputs) {
-    const std::string file = input.path.string();
-    const auto decoder = io::blaming(file, [&] { return io::open_decoder(MappedFile(input.path)); });
-    for (int page = 0; page < decoder->pages(); ++page) {
-      const std::string name = io::page_name(file, page, decoder->pages());
-      sources.push_back({input.path, page, name, io::blaming(name, [&] { return decoder->describe(page); })});
+    const io::ImageFile file(input.path);
+    for (const std::string& notice : file.notices()) tracker.notice(notice);
+    for (int page = 0; page < file.pages(); ++page) {
+      sources.push_back({input.path, page, file.name_of(page), file.describe(page)});
       if (input.position) sources.back().info.metadata.position = input.position;
       check_combinable(sources.back(), sources.front());
       canvas = canvas_with(sources.back(), canvas);
@@ -100,14 +101,12 @@ LayerPieces::LayerPieces(const std::vector<LayerSource>& sources, Context contex
 HostImage LayerPieces::decode(const Piece& piece) const {
   const LayerSource& source = sources_[piece.layer];
   return tracker_.timed(Tracker::decode, [&] {
-    return io::blaming(source.name, [&] {
-      const auto decoder = io::open_decoder(MappedFile(source.path));
-      if (source.page >= decoder->pages() || decoder->describe(source.page).shape != source.info.shape)
-        throw io::BadFile("the file changed while it was being read");
-      // Without this, a thread that waits for its piece's strips would start another piece on top of it.
-      return tbb::this_task_arena::isolate(
-          [&] { return decoder->decode_rows(source.page, piece.top, piece.height); });
-    });
+    const io::ImageFile file(source.path);
+    if (source.page >= file.pages() || file.describe(source.page).shape != source.info.shape)
+      throw FileError(source.name + ": the file changed while it was being read");
+    // Without this, a thread that waits for its piece's strips would start another piece on top of it.
+    return tbb::this_task_arena::isolate(
+        [&] { return file.decode_rows(source.page, piece.top, piece.height); });
   });
 }
 

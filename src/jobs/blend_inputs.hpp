@@ -1,7 +1,7 @@
 // A panorama's layers as files, and their rows on the device, piece by piece.
 #pragma once
 
-#include "io/formats.hpp"
+#include "io/decoder.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/panorama/blender.hpp"
 #include "pixkiln/panorama.hpp"

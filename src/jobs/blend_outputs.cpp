@@ -8,8 +8,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "files/page_writer.hpp"
+#include "io/image_file.hpp"
 #include "jobs/in_flight.hpp"
-#include "pixkiln/point.hpp"
 
 namespace pixkiln::jobs {
 namespace {
@@ -77,38 +78,32 @@ bool is_light(const HostImage& mask, int x, int y) {
 }  // namespace
 
 TiledOutput::TiledOutput(std::filesystem::path path, const WriteOptions& options)
-    : path_(std::move(path)), options_(options) {
-  const std::optional<FileType> found = file_type(path_);
-  if (found != FileType::tiff && found != FileType::png && found != FileType::jpeg && found != FileType::exr)
-    throw ArgumentError(fmt::format("{}: blend writes .tif, .png, .jpg or .exr", path_.string()));
-  if (options.quality < 1 || options.quality > 100)
-    throw ArgumentError(fmt::format("blend: the JPEG quality is {}, and not from 1 to 100", options.quality));
-  format_ = *found;
+    : path_(std::move(path)), options_(options), format_(io::format_of_extension(path_)) {
+  if (format_ == nullptr || !format_->writes_rows()) {
+    throw ArgumentError(
+        fmt::format("{}: blend writes {}", path_.string(), io::extensions_where(&io::Format::writes_rows)));
+  }
+  files::check_options(options);
 }
 
 Sample TiledOutput::fitting_type(Sample wanted) const {
-  if (format_ == FileType::jpeg) return Sample::u8;
-  if (format_ == FileType::exr) return Sample::f32;
-  return format_ == FileType::png && wanted == Sample::f32 ? Sample::u16 : wanted;
+  for (const Sample type : {wanted, Sample::u16, Sample::u8}) {
+    if (format_->capacity.types.contains(type)) return type;
+  }
+  return Sample::f32;
 }
 
 bool TiledOutput::holds_position(Point position) const {
-  return format_ != FileType::tiff || (position.x >= 0 && position.y >= 0);
+  return format_->capacity.positions != io::Positions::not_negative || (position.x >= 0 && position.y >= 0);
 }
 
 std::int64_t TiledOutput::open(const Shape& shape, const Metadata& metadata, const TileLimits& limits) {
   file_ = std::make_unique<OutputFile>(path_);
-  if (format_ == FileType::tiff) encoder_ = io::start_tiff(shape, metadata, options_.compression, *file_);
-  if (format_ == FileType::png) encoder_ = io::start_png(shape, metadata, *file_);
-  if (format_ == FileType::exr) encoder_ = io::start_exr(shape, metadata, *file_);
-  if (format_ == FileType::jpeg) {
-    encoder_ = io::start_jpeg(with_samples(shape, colour_channels(shape), shape.type), metadata,
-                              options_.quality, *file_);
-  }
+  const int channels = format_->capacity.alpha ? shape.channels : colour_channels(shape);
+  encoder_ = format_->start_rows(with_samples(shape, channels, shape.type), metadata, options_, *file_);
   height_ = shape.height;
   const std::size_t fitting = divide_up(limits.tile_bytes, padded_stride(shape));
-  tile_height_ = round_up(static_cast<int>(std::min<std::size_t>(fitting, height_)),
-                          format_ == FileType::tiff ? io::tiff_strip_rows(shape) : 1);
+  tile_height_ = round_up(static_cast<int>(std::min<std::size_t>(fitting, height_)), encoder_->row_unit());
   return divide_up(height_, tile_height_);
 }
 
@@ -125,7 +120,7 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
     const Image tile = make_tile(top, height);
     top += height;
     return tracker.timed(Tracker::device,
-                         [&] { return Download(format_ == FileType::jpeg ? over_white(tile) : tile); });
+                         [&] { return Download(files::fitted(tile, format_->capacity, path_.native())); });
   };
   const auto encode = [&](const Tile& tile) {
     const PixelView rows = tracker.timed(Tracker::device, [&] { return tile->pixels(); });
@@ -156,8 +151,7 @@ std::vector<MaskFile> mask_files(std::string_view pattern, const std::vector<Lay
 }
 
 void check_mask(const MaskFile& file, const panorama::Layout& layout) {
-  const io::PageInfo info =
-      io::blaming(file.path.string(), [&] { return io::open_decoder(MappedFile(file.path))->describe(0); });
+  const io::PageInfo info = io::ImageFile(file.path).describe(0);
   const Shape& shape = info.shape;
   if (const Sample type = shape.type;
       type != Sample::bit && type != Sample::u8 && type != Sample::u16 && type != Sample::f32) {
@@ -167,7 +161,7 @@ void check_mask(const MaskFile& file, const panorama::Layout& layout) {
 }
 
 panorama::Mask load_mask(const MaskFile& file, const panorama::Layout& layout) {
-  const auto mask = std::make_shared<HostImage>(ImageReader(file.path).decode());
+  const auto mask = std::make_shared<HostImage>(io::ImageFile(file.path).decode(0));
   return [mask, corner = mask_corner(file, mask->shape(), mask->metadata, layout.shape)](Point at) {
     return is_light(*mask, std::clamp(at.x - corner.x, 0, mask->shape().width - 1),
                     std::clamp(at.y - corner.y, 0, mask->shape().height - 1));

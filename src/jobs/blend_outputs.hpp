@@ -1,8 +1,8 @@
 // The files that a blend writes, tile by tile, and the masks that it reads.
 #pragma once
 
+#include "io/formats.hpp"
 #include "jobs/blend_inputs.hpp"
-#include "jobs/page_writer.hpp"
 
 namespace pixkiln::jobs {
 
@@ -12,7 +12,6 @@ class TiledOutput {
   /// Throws ArgumentError for an unknown extension or wrong options. Touches no file.
   TiledOutput(std::filesystem::path path, const WriteOptions& options);
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// The nearest type that the format holds.
   [[nodiscard]] Sample fitting_type(Sample wanted) const;
   [[nodiscard]] bool holds_position(Point position) const;
@@ -27,7 +26,7 @@ class TiledOutput {
  private:
   std::filesystem::path path_;
   WriteOptions options_;
-  FileType format_;
+  const io::Format* format_;
   int height_ = 0;
   int tile_height_ = 1;
   std::unique_ptr<OutputFile> file_;

@@ -12,6 +12,10 @@ struct Document {
   std::filesystem::path output;
 };
 
+/// Throws FileError for an input that is not there or an output that is protected, and ArgumentError if the
+/// output is one of several inputs.
+void check_names(const Document& document);
+
 enum class OnBadFile { stop, skip_document };
 
 struct PageWork {
@@ -19,6 +23,8 @@ struct PageWork {
   /// Told of each page in order, also of one that failed. May be empty.
   std::function<void(const ScannedPage&)> done{};
   OnBadFile on_bad_file = OnBadFile::stop;
+  /// `process` gives each page the resolution that the user asked for, plausible or not.
+  bool sets_resolution = false;
 };
 
 JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/syntax.hpp"
 #include "jobs/scan_plan.hpp"
 
 namespace pixkiln {
@@ -19,9 +20,8 @@ class PageNotices {
     const auto& [resolution, assumed, skew] = page.facts;
     const std::string place = page.file.string() + (page.page > 1 ? fmt::format(", page {}", page.page) : "");
     if (assumed && resolutions_.insert(resolution->x).second) {
-      control_.notice(
-          fmt::format("{}: no plausible resolution is stated, so {} dpi is assumed; --dpi sets it", place,
-                      resolution->x));
+      control_.notice(fmt::format("{}: no plausible resolution is stated, so {} dpi is assumed; {} sets it",
+                                  place, resolution->x, spell_option("dpi", "page.dpi")));
     }
     if (skew && !skew->degrees)
       control_.notice(
@@ -35,19 +35,32 @@ class PageNotices {
 
 }  // namespace
 
-JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
-               const ScanOptions& options, const Context& context, const JobControl& control) {
-  const std::vector<jobs::Document> documents = jobs::plan_scan(inputs, output, options);
+std::string jobs::notice_of(const PassedOver& entry) {
+  return fmt::format("{}: passed over: {}", entry.file.string(), entry.reason);
+}
+
+JobReport jobs::run_scan(const ScanPlan& plan, const ScanOptions& options, const Context& context,
+                         const JobControl& control) {
+  for (const PassedOver& entry : plan.passed_over) {
+    if (control.notice) control.notice(notice_of(entry));
+  }
   PageNotices notices(control);
   const auto done = [&](const ScannedPage& page) {
     notices.consider(page);
     if (options.on_page) options.on_page(page);
   };
-  return jobs::process_pages(
-      documents,
-      {[&](const Image& image) { return clean_page(image, options.page); }, done,
-       jobs::is_batch(output) ? jobs::OnBadFile::skip_document : jobs::OnBadFile::stop},
-      context, control);
+  const PageWork work{.process = [&](const Image& image) { return clean_page(image, options.page); },
+                      .done = done,
+                      .on_bad_file = plan.batch ? OnBadFile::skip_document : OnBadFile::stop,
+                      .sets_resolution = options.page.dpi.has_value()};
+  JobReport report = process_pages(plan.documents, work, context, control);
+  report.passed_over = plan.passed_over;
+  return report;
+}
+
+JobReport scan(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
+               const ScanOptions& options, const Context& context, const JobControl& control) {
+  return jobs::run_scan(jobs::plan_scan(inputs, output, options), options, context, control);
 }
 
 }  // namespace pixkiln

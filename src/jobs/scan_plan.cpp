@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstring>
 #include <map>
 
-#include "base/text.hpp"
+#include "base/file_names.hpp"
 #include "io/formats.hpp"
-#include "jobs/page_writer.hpp"
+#include "jobs/scan_inputs.hpp"
 #include "ops/page/clean_page.hpp"
 #include "pixkiln/error.hpp"
 
@@ -17,79 +15,78 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_folder(const fs::path& path) {
-  std::error_code shows_when_opened;
-  return fs::is_directory(path, shows_when_opened);
-}
-
-// What looks like an image or is named like one, so that a damaged page is reported and not passed over.
-// The output of an earlier run is no page.
-std::vector<fs::path> images_in(const fs::path& folder, const fs::path& output) {
-  std::vector<fs::path> images;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const fs::path& path = entry.path();
-    if (path.filename().string().starts_with('.') || is_folder(path)) continue;
-    if (std::error_code absent; fs::equivalent(path, output, absent)) continue;
-    // A PDF there is more likely an earlier result than a page.
-    const bool named_like_one = file_type(path).value_or(FileType::pdf) != FileType::pdf;
-    if (named_like_one || io::is_image_file(path)) images.push_back(path);
-  }
-  if (error) throw FileError(fmt::format("{}: cannot open: {}", folder.string(), error.message()));
-  if (images.empty())
-    throw FileError(fmt::format("{}: the folder has no TIFF, PNG, JPEG, EXR or PNM file", folder.string()));
-  // page2 comes before page10.
-  std::sort(images.begin(), images.end(), [](const fs::path& a, const fs::path& b) {
-    const int order = strverscmp(lowercase(a.string()).c_str(), lowercase(b.string()).c_str());
-    return order != 0 ? order < 0 : a < b;
-  });
-  return images;
-}
-
 std::vector<Document> one_document_each(const std::vector<fs::path>& files, const fs::path& folder) {
+  std::map<FileIdentity, const fs::path*> inputs;
+  for (const fs::path& file : files) inputs.emplace(FileIdentity(file), &file);
+  std::map<FileIdentity, const fs::path*> source_of_output;
   std::vector<Document> documents;
-  std::map<fs::path, fs::path> sources;
   for (const fs::path& file : files) {
     const fs::path output = folder / file.filename().replace_extension(".tif");
-    if (const auto [earlier, fresh] = sources.emplace(output, file); !fresh) {
-      throw ArgumentError(fmt::format("{} and {} would both become {}; rename one", earlier->second.string(),
-                                      file.string(), output.string()));
+    const FileIdentity identity(output);
+    if (const auto input = inputs.find(identity); input != inputs.end()) {
+      throw ArgumentError(fmt::format("{} would be replaced by the result of {}; choose another folder",
+                                      input->second->string(), file.string()));
     }
-    if (std::error_code absent; fs::equivalent(file, output, absent)) {
-      throw ArgumentError(
-          fmt::format("{} would be replaced by its own result; choose another folder", file.string()));
+    if (const auto [earlier, fresh] = source_of_output.emplace(identity, &file); !fresh) {
+      throw ArgumentError(fmt::format("{} and {} would both become {}; rename one", earlier->second->string(),
+                                      file.string(), output.string()));
     }
     documents.push_back({{file}, output});
   }
+  return documents;
+}
+
+bool is_finished(const Document& document) {
+  // An output is never empty, though another program may have made an empty file of its name.
+  std::error_code no_file;
+  return fs::file_size(document.output, no_file) > 0 && !no_file;
+}
+
+// A file that is there and cannot be read is one bad page, which a batch goes on without.
+void check_batch_names(const Document& document) {
+  if (std::error_code absent; !fs::exists(fs::symlink_status(document.inputs[0], absent)))
+    check_readable(document.inputs[0]);
+  check_replaceable(document.output);
+}
+
+void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw FileError(fmt::format("{}: cannot make the folder: {}", folder.string(), error.message()));
-  return documents;
 }
 
 }  // namespace
 
-bool is_batch(const fs::path& output) {
-  return is_folder(output) || output.string().ends_with('/');
-}
-
-std::vector<Document> plan_scan(const std::vector<fs::path>& inputs, const fs::path& output,
-                                const ScanOptions& options) {
+ScanPlan plan_scan(const std::vector<fs::path>& inputs, const fs::path& output, const ScanOptions& options) {
   page::check_options(options.page);
   if (inputs.empty()) throw ArgumentError("scan: there are no inputs");
-  std::vector<fs::path> files;
-  for (const fs::path& input : inputs) {
-    const std::vector<fs::path> found = is_folder(input) ? images_in(input, output) : std::vector{input};
-    files.insert(files.end(), found.begin(), found.end());
+  auto [files, passed_over] = find_inputs(inputs, output);
+  ScanPlan plan{.passed_over = std::move(passed_over),
+                .batch = is_folder(output) || output.native().ends_with('/')};
+  for (Document& document :
+       plan.batch ? one_document_each(files, output) : std::vector<Document>{{files, output}})
+    (options.skip_existing && is_finished(document) ? plan.finished : plan.documents)
+        .push_back(std::move(document));
+
+  for (const Document& document : plan.documents)
+    plan.batch ? check_batch_names(document) : check_names(document);
+  if (plan.batch) make_folder(output);
+  return plan;
+}
+
+void check_report(const ScanPlan& plan, const fs::path& report) {
+  if (report == "-") return;
+  if (io::format_of_file(report) != nullptr)
+    throw ArgumentError(
+        fmt::format("the report would replace {}; give it a name of its own", report.string()));
+  JobFiles files;
+  for (const std::vector<Document>* documents : {&plan.documents, &plan.finished}) {
+    for (const Document& document : *documents) {
+      files.protect(document.output, "the result");
+      for (const fs::path& input : document.inputs) files.protect(input);
+    }
   }
-  std::vector<Document> documents =
-      is_batch(output) ? one_document_each(files, output) : std::vector<Document>{{files, output}};
-  if (options.skip_existing) {
-    std::error_code counts_as_missing;
-    std::erase_if(documents,
-                  [&](const Document& each) { return fs::exists(each.output, counts_as_missing); });
-  }
-  return documents;
+  files.add_output(report, "the report");
 }
 
 }  // namespace pixkiln::jobs

@@ -7,7 +7,9 @@
 #include <deque>
 #include <utility>
 
+#include "base/file_names.hpp"
 #include "base/layout.hpp"
+#include "base/syntax.hpp"
 #include "io/video_stream.hpp"
 #include "jobs/in_flight.hpp"
 #include "jobs/own_threads.hpp"
@@ -112,13 +114,15 @@ void tell_assumptions(const VideoFormat& input, const VideoFormat& output, const
       to.matrix != ColourMatrix::unspecified || layout_of(to.pixels).family == ColourFamily::rgb;
   if (layout_of(from.pixels).family == ColourFamily::yuv && from.matrix == ColourMatrix::unspecified &&
       uses_matrix) {
-    tracker.notice(
-        fmt::format("the clip has no colour matrix tag, so {} is assumed, as is usual at {}x{}; "
-                    "--in-matrix overrides this",
-                    name(usual_matrix(from)), from.width, from.height));
+    tracker.notice(fmt::format(
+        "the clip has no colour matrix tag, so {} is assumed, as is usual at {}x{}; "
+        "{} overrides this",
+        name(usual_matrix(from)), from.width, from.height, spell_option("in_matrix", "tags.matrix")));
   }
-  if (picture.bob && picture.deinterlace == Deinterlace::automatic && !is_interlaced(from))
-    tracker.notice("the clip is not flagged interlaced, so --bob does nothing; give --field-order if it is");
+  if (picture.bob && picture.deinterlace == Deinterlace::automatic && !is_interlaced(from)) {
+    tracker.notice(fmt::format("the clip is not flagged interlaced, so {} does nothing; give {} if it is",
+                               spell_flag("bob", "picture.bob"), spell_option("field_order", "tags.fields")));
+  }
 }
 
 // The frames that one input released. Most release one or two, and a detelecined still may release hundreds.
@@ -189,6 +193,7 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
 
 JobReport video(const std::filesystem::path& input, const std::filesystem::path& output,
                 const VideoOptions& options, const Context& context, const JobControl& control) {
+  check_replaceable(output);
   // Frames that were read to find bars count as progress too.
   std::int64_t surveyed = 0;
   JobControl counting = control;

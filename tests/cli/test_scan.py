@@ -135,11 +135,6 @@ def test_names_in_any_script_work_for_input_output_and_report(pixkiln):
     assert os.listdir(name) == [f"{name}.tif"]
 
 
-def test_an_earlier_result_in_the_folder_is_not_taken_for_a_page(pixkiln):
-    for output in ("all.pdf", "all.tif", "all.tif"):
-        assert len(pixkiln(f"scan . -o {output} --report -").stdout.splitlines()) == 1
-
-
 def test_a_batch_that_would_lose_a_file_is_refused(pixkiln, shell):
     shell("convert page.png page.tif")
     assert "would both become" in pixkiln("scan page.png page.tif -o out/", 2).stderr

@@ -8,8 +8,9 @@
 #include <map>
 
 #include "cli/blend_spelling.hpp"
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
 #include "io/orientation.hpp"
+#include "io/png_chunks.hpp"
 #include "io/tiff_directories.hpp"
 #include "io/video_stream.hpp"
 #include "io/y4m_header.hpp"
@@ -45,8 +46,23 @@ XXH64_hash_t hash_of(const HostImage& image) {
 }
 
 void pnm(Bytes input) {
-  if (input.size() < 3 || input[1] < '1' || input[1] > '6') return;
-  io::blaming("pnm", [&] { require(io::describe_pnm(input).shape == io::decode_pnm(input).shape()); });
+  if (!io::starts_like_pnm(as_text(input))) return;
+  io::blaming("pnm", [&] {
+    const auto decoder = io::open_pnm(MappedFile(saved("in.pnm", as_text(input))));
+    for (int page = 0; page < decoder->pages(); ++page)
+      require(decoder->describe(page).shape == decoder->decode(page).shape());
+  });
+}
+
+void png(Bytes input) {
+  io::blaming("png", [&] {
+    io::PngChunks chunks(input);
+    std::array<std::uint8_t, 7> piece{};
+    std::size_t given = 0;
+    while (chunks.read(piece)) given += piece.size();
+    require(given <= input.size());
+    chunks.verify();
+  });
 }
 
 void tiff(Bytes input) {
@@ -132,8 +148,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   pixkiln::set_limits({.pixels = 1 << 18});
   const std::map<std::string, void (*)(pixkiln::Bytes)> targets{
-      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},   {"y4m", fuzz::y4m},  {"operations", fuzz::operations},
-      {"lists", fuzz::lists}, {"cache", fuzz::cache}, {"exif", fuzz::exif}};
+      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},   {"y4m", fuzz::y4m},   {"operations", fuzz::operations},
+      {"lists", fuzz::lists}, {"cache", fuzz::cache}, {"exif", fuzz::exif}, {"png", fuzz::png}};
   const char* name = std::getenv("PIXKILN_FUZZ");
   target = targets.at(name != nullptr ? name : "");
   // The cache's target writes its own seed, before the corpus is read.

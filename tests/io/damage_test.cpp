@@ -41,7 +41,9 @@ TEST_F(Damage, NoCutOfAnyFormatIsTaken) {
     make(name, reference::noise(shape, 1), {.compression = compression});
     ASSERT_TRUE(decoded(sound)) << name;
     // Each byte of the head and tail, where the structure is.
-    for (std::size_t size = 0; size < sound.size(); size += size < 200 || size + 300 > sound.size() ? 1 : 37)
+    // A JPEG is whole without its last two bytes.
+    const std::size_t needed = sound.size() - (name == "a.jpg" ? 2 : 0);
+    for (std::size_t size = 0; size < needed; size += size < 200 || size + 300 > sound.size() ? 1 : 37)
       EXPECT_FALSE(decoded(sound.substr(0, size))) << name << " at " << size << " of " << sound.size();
   };
   for (const char* name : {"a.png", "a.jpg", "a.ppm"}) cut_everywhere(name, {40, 30, 3}, {});
@@ -101,7 +103,8 @@ TEST_F(Damage, AJpegMayHavePaddingAndATail) {
   const HostImage pixels = decoded(sound).value();
   const std::size_t end = sound.size() - 2;
   for (const std::string& quirky :
-       {sound + "a trailer", std::string(sound).insert(end, 500, '\0'), std::string(sound).insert(end, "abc"),
+       {sound + "a trailer", sound.substr(0, end), sound.substr(0, end + 1),
+        std::string(sound).insert(end, 500, '\0'), std::string(sound).insert(end, "abc"),
         std::string(sound).insert(sound.find("\xff\xdb"), "between two markers")}) {
     EXPECT_TRUE(same(decoded(quirky).value().view(), pixels.view()));
   }

@@ -31,7 +31,9 @@ TEST_F(Files, LosslessFormatsGiveTheirPixelsBack) {
   for (const auto& [file, shape] : cases) {
     const HostImage pixels = reference::noise(shape, 1);
     write(upload(pixels.view()), folder / file);
-    EXPECT_TRUE(same(read(folder / file), pixels)) << file;
+    const Image back = read(folder / file);
+    EXPECT_TRUE(same(back, pixels)) << file;
+    EXPECT_EQ(back.metadata().alpha, shape.channels % 2 == 0) << file;
   }
 }
 
@@ -89,6 +91,26 @@ TEST_F(Files, BadInputNamesTheFileAndTheCause) {
   for (const auto& cause : causes) {
     EXPECT_THAT(refusal<FileError>([&] { std::ignore = decode_text(cause.first); }),
                 AllOf(HasSubstr("in.pnm"), HasSubstr(cause.second)));
+  }
+}
+
+TEST_F(Files, AProtectedFileIsNotReplaced) {
+  std::ofstream(folder / "a.png") << "kept";
+  std::filesystem::permissions(folder / "a.png", std::filesystem::perms::owner_read);
+  EXPECT_THAT(refusal<FileError>([&] {
+                write(upload(reference::noise({4, 4}, 1)), folder / "a.png");
+              }),
+              HasSubstr("write-protected"));
+  EXPECT_EQ(std::filesystem::file_size(folder / "a.png"), 4U);
+}
+
+TEST_F(Files, APdfsPageFollowsOnlyAResolutionThatASheetCouldHave) {
+  const Image page = upload(reference::noise({300, 300}, 1));
+  for (const auto& [dpi, box] :
+       {std::pair{1.0, "0 0 72.0"}, {1e5, "0 0 72.0"}, {150, "0 0 144.0"}, {30, "0 0 720.0"}}) {
+    write(page.with_metadata({Resolution{dpi, dpi}}), folder / "a.pdf");
+    std::ifstream file(folder / "a.pdf");
+    EXPECT_THAT(std::string(std::istreambuf_iterator(file), {}), HasSubstr("/MediaBox ["s + box)) << dpi;
   }
 }
 

@@ -1,4 +1,5 @@
-#include "io/formats.hpp"
+#include "io/codecs.hpp"
+#include "io/image_file.hpp"
 #include "tests/device_test.hpp"
 
 namespace pixkiln::test {
@@ -6,7 +7,7 @@ namespace {
 
 void write_exr(const HostImage& pixels, const std::filesystem::path& path) {
   OutputFile file(path);
-  io::encode_exr(pixels.view(), pixels.metadata, file);
+  io::start_exr(pixels.shape(), pixels.metadata, {}, file)->add(pixels.view());
   file.commit();
 }
 
@@ -21,7 +22,7 @@ TEST(Exr, KeepsPixelsPositionAndResolution) {
     EXPECT_TRUE(same(back.view(), pixels.view(), channels % 2 == 0 ? 2e-7 : 0));
     EXPECT_EQ(back.metadata.position, pixels.metadata.position);
     EXPECT_EQ(back.metadata.resolution, pixels.metadata.resolution);
-    EXPECT_TRUE(same(io::open_decoder(MappedFile(folder / "a.exr"))->decode_rows(0, 256, 44).view(),
+    EXPECT_TRUE(same(io::ImageFile(folder / "a.exr").decode_rows(0, 256, 44).view(),
                      reference::part_of(back.view(), {0, 256, 37, 44})));
   }
 }
@@ -40,7 +41,7 @@ TEST(TiffRows, ThatMightPassFourGibibytesMakeABigTiff) {
   const TemporaryFolder folder;
   for (const auto& [side, version] : {std::pair{20000, 42}, {33000, 43}}) {
     OutputFile file(folder / "a.tif");
-    io::start_tiff({side, side, 4}, {}, Compression::lzw, file);
+    io::start_tiff({side, side, 4}, {}, {Compression::lzw}, file);
     file.commit();
     EXPECT_EQ(MappedFile(folder / "a.tif").bytes()[2], version);
   }

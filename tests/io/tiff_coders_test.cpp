@@ -1,8 +1,8 @@
 // Our own parts of TIFF, against libtiff.
 #include "base/layout.hpp"
+#include "io/codecs.hpp"
 #include "io/group4.hpp"
 #include "io/rows.hpp"
-#include "io/tiff_encoder.hpp"
 #include "io/tiff_lzw.hpp"
 #include "tests/device_test.hpp"
 
@@ -105,11 +105,11 @@ TEST(Lzw, TakesNoDamageThatLibtiffRefuses) {
 
 TEST(TiffWriter, MakesABigTiffForManyPages) {
   const TemporaryFolder folder;
-  const io::TiffPage page =
-      io::compress_tiff_page(reference::noise({100, 100}, 1).view(), {}, Compression::none);
+  const WriteOptions options{Compression::none};
+  const io::CompressedPage page = io::compress_tiff_page(reference::noise({100, 100}, 1).view(), {}, options);
   for (const std::size_t pages : {100'000, 300'000}) {
     OutputFile file(folder / "out.tif");
-    io::TiffWriter(file, pages).add(page);
+    io::start_tiff_pages(pages, options, file)->add(page);
     file.commit();
     const MappedFile written(folder / "out.tif");
     EXPECT_EQ(TIFFIsBigTIFF(io::TiffHandle(written.bytes()).get()) != 0, pages == 300'000);

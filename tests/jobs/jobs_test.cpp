@@ -24,5 +24,20 @@ TEST(Jobs, ReportProgressAndLeaveNothingWhenCancelled) {
   EXPECT_EQ(ImageReader(folder / "out.tif").pages(), 200);
 }
 
+TEST(Jobs, ReportWhatAScanPassedOver) {
+  const TemporaryFolder folder;
+  write(upload(reference::page({100, 60}, 1)), folder / "page.png");
+  std::filesystem::create_directory(folder / "more");
+  std::vector<std::string> notices;
+  const JobReport report =
+      scan({folder / ""}, folder / "out.tif", {.page = {.threshold = Binarization::otsu}},
+           Context::standard(), {.notice = [&](const std::string& notice) { notices.push_back(notice); }});
+  ASSERT_EQ(report.passed_over.size(), 1U);
+  EXPECT_EQ(report.passed_over[0].file, folder / "more");
+  EXPECT_THAT(notices, testing::ElementsAre(testing::EndsWith(report.passed_over[0].reason)));
+  const auto& [items, stages, failures] = report;
+  EXPECT_EQ(items, 1);
+}
+
 }  // namespace
 }  // namespace pixkiln::test

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/resolution.hpp"
 #include "base/text.hpp"
 #include "graph/declaration.hpp"
 #include "ops/page/ink.hpp"
@@ -26,16 +27,9 @@ constexpr double strokes_per_inch = 75;
 // Leaves room above the paper to see its noise in.
 constexpr double working_white = 224;
 
-// Cameras and image editors write 72 or 96 when they do not know.
 std::optional<Resolution> plausible_resolution(const Image& image) {
-  constexpr double longest_sheet_inches = 17.5;
   const auto& tag = image.metadata().resolution;
-  if (!tag) return tag;
-  const auto [low, high] = std::minmax(tag->x, tag->y);
-  const double inches = std::max(image.width() / tag->x, image.height() / tag->y);
-  const bool plausible =
-      low >= 50 && high <= 9600 && high <= 5 * low && (high > 97 || inches <= longest_sheet_inches);
-  return plausible ? tag : std::nullopt;
+  return tag && is_plausible(*tag, image.shape()) ? tag : std::nullopt;
 }
 
 // Strokes tell it roughly, and a sheet of just the size of A4 or Letter exactly.

@@ -1,0 +1,65 @@
+#include "io/image_file.hpp"
+
+#include <fmt/format.h>
+
+#include "base/file_names.hpp"
+#include "base/layout.hpp"
+#include "io/formats.hpp"
+
+namespace pixkiln::io {
+namespace {
+
+std::unique_ptr<Decoder> open_decoder(MappedFile file) {
+  const Format* format = format_of_content(file.bytes());
+  if (format == nullptr) throw BadFile(why_unreadable(format) + "; convert it to one of them");
+  if (format->open == nullptr) throw BadFile(why_unreadable(format));
+  return format->open(std::move(file));
+}
+
+// A decoder gives a second or fourth channel only for alpha, and drops other extra samples.
+HostImage declaring_alpha(HostImage image) {
+  image.metadata.alpha = has_alpha(image.shape());
+  return image;
+}
+
+}  // namespace
+
+std::string page_name(const std::string& file, int page, int pages) {
+  return pages > 1 ? fmt::format("{}, page {}", file, page + 1) : file;
+}
+
+ImageFile::ImageFile(const std::filesystem::path& path)
+    : ImageFile(path.string(), blaming(path.string(), [&] { return open_decoder(MappedFile(path)); })) {}
+
+ImageFile::ImageFile(std::string name, std::shared_ptr<const Decoder> decoder)
+    : name_(std::move(name)), decoder_(std::move(decoder)) {}
+
+PageInfo ImageFile::describe(int page) const {
+  PageInfo info = blaming(name_of(page), [&] { return decoder_->describe(page); });
+  info.metadata.alpha = has_alpha(info.shape);
+  return info;
+}
+
+HostImage ImageFile::decode(int page) const {
+  if (page < 0 || page >= pages())
+    throw ArgumentError(fmt::format("{} has no page {}; they run from 0 to {}", name_, page, pages() - 1));
+  return declaring_alpha(blaming(name_of(page), [&] { return decoder_->decode(page); }));
+}
+
+HostImage ImageFile::decode_rows(int page, int top, int count) const {
+  return declaring_alpha(blaming(name_of(page), [&] { return decoder_->decode_rows(page, top, count); }));
+}
+
+std::vector<std::string> ImageFile::notices() const {
+  std::vector<std::string> notices = blaming(name_, [&] { return decoder_->omissions(); });
+  for (std::string& notice : notices) notice = fmt::format("{}: {}", name_, notice);
+  return notices;
+}
+
+void check_conversion_in_place(const std::vector<std::string>& notices, const std::filesystem::path& input,
+                               const std::filesystem::path& output) {
+  if (!notices.empty() && FileIdentity(input) == FileIdentity(output))
+    throw FileError(notices[0] + "; the rest would be lost, so give the result another name");
+}
+
+}  // namespace pixkiln::io

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "io/decoder.hpp"
+
+namespace pixkiln::io {
+
+/// For messages: the file's name, with the page if it has several.
+std::string page_name(const std::string& file, int page, int pages);
+
+/// An input in any format that can be read. Its errors are FileErrors that name the file and the page.
+/// Thread-safe. Copies share the file.
+class ImageFile {
+ public:
+  explicit ImageFile(const std::filesystem::path& path);
+  ImageFile(std::string name, std::shared_ptr<const Decoder> decoder);
+
+  [[nodiscard]] const std::shared_ptr<const Decoder>& decoder() const { return decoder_; }
+  [[nodiscard]] int pages() const { return decoder_->pages(); }
+  [[nodiscard]] std::string name_of(int page) const { return page_name(name_, page, pages()); }
+
+  /// As in Decoder.
+  [[nodiscard]] PageInfo describe(int page) const;
+  [[nodiscard]] HostImage decode(int page) const;
+  [[nodiscard]] HostImage decode_rows(int page, int top, int count) const;
+  /// Decoder::omissions(), each after the file's name.
+  [[nodiscard]] std::vector<std::string> notices() const;
+
+ private:
+  std::string name_;
+  std::shared_ptr<const Decoder> decoder_;
+};
+
+/// Throws FileError if the input has notices() and the output is the same file, since all that they speak of
+/// would be gone.
+void check_conversion_in_place(const std::vector<std::string>& notices, const std::filesystem::path& input,
+                               const std::filesystem::path& output);
+
+}  // namespace pixkiln::io
