@@ -20,13 +20,20 @@
 #define END_SECOND_PASS(sum) LIMITED((sum) >> 14, highest)
 #endif
 
-// Taps: the first input of each output, the weights, and how many each output has.
-#define TAPS(name) \
-  global const int* restrict name##_first, global const short* restrict name##_weights, int name##_taps
+// The filter along an axis is two tables and a count: the first input that each output weighs, the weights,
+// and how many taps each output has. The tables of both axes share one buffer, and an axis's `places` say
+// where. They are not gathered into a struct, in which Clang would no longer see that the buffer is only
+// read.
+#define PLAN_PARAMETERS global const uchar *restrict tables, int4 x_places, int4 y_places
 
-// A kernel takes both axes in one buffer, and then declares their TAPS.
-#define PLAN global const uchar *restrict tables, int4 x_places, int4 y_places
-#define OPEN_TAPS(name)                                                                  \
-  global const int* name##_first = (global const int*)(tables + name##_places.s0);       \
-  global const short* name##_weights = (global const short*)(tables + name##_places.s1); \
-  const int name##_taps = name##_places.s2
+INLINE global const int* first_inputs(global const uchar* tables, int4 places) {
+  return (global const int*)(tables + places.s0);
+}
+
+INLINE global const short* tap_weights(global const uchar* tables, int4 places) {
+  return (global const short*)(tables + places.s1);
+}
+
+INLINE int tap_count(int4 places) {
+  return places.s2;
+}

@@ -44,7 +44,7 @@ struct Plan {
   TapPlaces x;
   TapPlaces y;
 
-  /// Fills a kernel's PLAN.
+  /// Fills a kernel's PLAN_PARAMETERS.
   void append_to(runtime::Arguments& arguments) const { arguments.add(tables, x, y); }
 };
 

@@ -45,9 +45,14 @@ INLINE void add_pairs(int* sums, global const uchar* from, const int* weights) {
   }
 }
 
-KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, int2 tile_size, int highest, SINK_PARAMETERS) {
-  OPEN_TAPS(x);
-  OPEN_TAPS(y);
+KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, int2 tile_size, int highest,
+              SINK_PARAMETERS) {
+  global const int* x_first = first_inputs(tables, x_places);
+  global const short* x_weights = tap_weights(tables, x_places);
+  const int x_taps = tap_count(x_places);
+  global const int* y_first = first_inputs(tables, y_places);
+  global const short* y_weights = tap_weights(tables, y_places);
+  const int y_taps = tap_count(y_places);
   local uint4 between[CHANNELS][TILE_HEIGHT][TILE_WIDTH / LANES];
   const Tile tile = own_tile(size, tile_size);
   const int top = y_first[tile.y];
@@ -134,9 +139,14 @@ INLINE void add_chunks(int* sums, const uint* upper, const uint* lower, int weig
 #endif
 }
 
-KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, int2 tile_size, int highest, SINK_PARAMETERS) {
-  OPEN_TAPS(x);
-  OPEN_TAPS(y);
+KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, int2 tile_size, int highest,
+              SINK_PARAMETERS) {
+  global const int* x_first = first_inputs(tables, x_places);
+  global const short* x_weights = tap_weights(tables, x_places);
+  const int x_taps = tap_count(x_places);
+  global const int* y_first = first_inputs(tables, y_places);
+  global const short* y_weights = tap_weights(tables, y_places);
+  const int y_taps = tap_count(y_places);
   local uint4 between[TILE_HEIGHT][2 * CHUNKS];
   const Tile tile = own_tile(size, tile_size);
   // Chunks of a view start where those of its whole do.

@@ -12,8 +12,9 @@ INLINE int8 add_pairs(int8 a, int8 b) {
 // The horizontal pass over LINES rows of scratch, which share the loads of places and weights. For each 8
 // taps the weights hold columns 0 and 8, then 1 and 9, up to 3 and 11; after all taps, the same from 4 and 12
 // on.
-INLINE void weigh_columns(int8 sums[LINES][2], int start, global const short* lines, int line_stride, TAPS(x),
-                          int x) {
+INLINE void weigh_columns(int8 sums[LINES][2], int start, global const short* lines, int line_stride,
+                          global const int* restrict x_first, global const short* restrict x_weights,
+                          int x_taps, int x) {
   global const short* weights = x_weights + x * x_taps;
   UNROLL for (int part = 0; part < 2; ++part) {
     global const int* first = x_first + x + 4 * part;
@@ -38,10 +39,14 @@ INLINE void weigh_columns(int8 sums[LINES][2], int start, global const short* li
 }
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
-KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, global short* scratch, int scratch_rows,
-              int scratch_width, int highest, SINK_PARAMETERS) {
-  OPEN_TAPS(x);
-  OPEN_TAPS(y);
+KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, global short* scratch,
+              int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
+  global const int* x_first = first_inputs(tables, x_places);
+  global const short* x_weights = tap_weights(tables, x_places);
+  const int x_taps = tap_count(x_places);
+  global const int* y_first = first_inputs(tables, y_places);
+  global const short* y_weights = tap_weights(tables, y_places);
+  const int y_taps = tap_count(y_places);
   global short* planes = scratch + get_global_id(0) * scratch_rows * scratch_width;
   const int line_stride = CHANNELS * scratch_width;
   // A ring of the last rows that the first pass made.

@@ -47,7 +47,8 @@ INLINE void weigh_rows(global short* to, INPUT(image), int at, int top, int heig
 
 // Half of a span's sums, for each row of the band. Places count pairs of columns, and a span's weights lie
 // pair of taps by pair of taps.
-INLINE void weigh_columns(int8* sums, global const int8* turned, TAPS(x), int x, int part) {
+INLINE void weigh_columns(int8* sums, global const int8* turned, global const int* restrict x_first,
+                          global const short* restrict x_weights, int x_taps, int x, int part) {
   global const int* weights = (global const int*)(x_weights + x * x_taps) + 4 * part;
   global const int* first = x_first + x + 4 * part;
   UNROLL for (int i = 0; i < 8; ++i) sums[i] = START;
@@ -61,10 +62,14 @@ INLINE void weigh_columns(int8* sums, global const int8* turned, TAPS(x), int x,
 }
 
 // `scratch` has `scratch_rows` rows of `scratch_width` for each work-item.
-KERNEL resize(INPUT(image), PLAN, int2 size, int2 image_size, global short* scratch, int scratch_rows,
-              int scratch_width, int highest, SINK_PARAMETERS) {
-  OPEN_TAPS(x);
-  OPEN_TAPS(y);
+KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, global short* scratch,
+              int scratch_rows, int scratch_width, int highest, SINK_PARAMETERS) {
+  global const int* x_first = first_inputs(tables, x_places);
+  global const short* x_weights = tap_weights(tables, x_places);
+  const int x_taps = tap_count(x_places);
+  global const int* y_first = first_inputs(tables, y_places);
+  global const short* y_weights = tap_weights(tables, y_places);
+  const int y_taps = tap_count(y_places);
   // For each channel, `scratch_width / 2` pairs of columns.
   global int8* turned = (global int8*)(scratch + get_global_id(0) * scratch_rows * scratch_width);
   global short* piece = (global short*)turned + CHANNELS * BAND * scratch_width;
