@@ -1,16 +1,33 @@
 #include "modules/ffmpeg/copied_streams.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace pixkiln::ffmpeg {
 namespace {
 
 void copy_side_data(const AVStream& from, AVStream& to,
                     const std::function<bool(AVPacketSideDataType)>& wanted) {
-  for (const AVPacketSideData& data : std::span(from.side_data, from.nb_side_data)) {
+  for (const AVPacketSideData& data : side_data_of(from)) {
     if (wanted(data.type))
-      std::copy_n(data.data, data.size, allocated(av_stream_new_side_data(&to, data.type, data.size)));
+      std::copy_n(data.data, data.size, allocated(new_side_data(to, data.type, data.size)));
   }
+}
+
+bool is_pcm(const AVCodecParameters& codec) {
+  return std::string_view(avcodec_get_name(codec.codec_id)).starts_with("pcm_");
+}
+
+// MP4 must say which speaker each channel of PCM is for, and Matroska, AVI and many WAV files do not.
+bool needs_speakers(const AVStream& stream, const AVFormatContext& output) {
+  return std::string_view(output.oformat->name) == "mp4" && is_pcm(*stream.codecpar) &&
+         stream.codecpar->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC;
+}
+
+std::string speakers_of(const AVStream& stream) {
+  std::array<char, 128> name{};
+  av_channel_layout_describe(&stream.codecpar->ch_layout, name.data(), name.size());
+  return name.data();
 }
 
 AVStream& add_copy(const AVStream& from, AVFormatContext& output) {
@@ -21,24 +38,40 @@ AVStream& add_copy(const AVStream& from, AVFormatContext& output) {
   to.time_base = from.time_base;
   // MP4 counts sound in samples.
   if (from.codecpar->sample_rate > 0) to.time_base = {1, from.codecpar->sample_rate};
+  if (needs_speakers(from, output))
+    av_channel_layout_default(&to.codecpar->ch_layout, from.codecpar->ch_layout.nb_channels);
   to.disposition = from.disposition;
   av_dict_copy(&to.metadata, from.metadata, 0);
   copy_side_data(from, to, [](AVPacketSideDataType) { return true; });
   return to;
 }
 
+// MP4 describes a track only in its trailer, and only if the track has a sample.
+bool can_finish_pcm(AVFormatContext& trial) {
+  const AVCodecParameters& codec = *trial.streams[0]->codecpar;
+  const Owned<AVPacket> silence = own(av_packet_alloc());
+  const int bytes = av_get_bits_per_sample(codec.codec_id) / 8 * codec.ch_layout.nb_channels;
+  if (av_new_packet(silence.get(), bytes) < 0) throw std::bad_alloc();
+  std::fill_n(silence->data, bytes, 0);
+  silence->pts = silence->dts = 0;
+  silence->duration = 1;
+  return av_write_frame(&trial, silence.get()) >= 0 && av_write_trailer(&trial) >= 0;
+}
+
 // Muxers' lists of codecs are incomplete both ways, so the test is to write a header.
 bool can_hold(const AVFormatContext& output, const AVStream& stream) {
   const AVMediaType kind = stream.codecpar->codec_type;
-  if (kind == AVMEDIA_TYPE_ATTACHMENT) return std::string_view(output.oformat->name) == "matroska";
+  const std::string muxer = output.oformat->name;
+  if (kind == AVMEDIA_TYPE_ATTACHMENT) return muxer == "matroska";
   if (kind != AVMEDIA_TYPE_AUDIO && kind != AVMEDIA_TYPE_SUBTITLE) return false;
   const Owned<AVIOContext> nowhere = custom_stream(
-      nullptr, nullptr, [](void*, std::uint8_t*, int size) { return size; },
+      nullptr, nullptr, [](void*, WrittenBytes, int size) { return size; },
       [](void*, std::int64_t offset, int) { return offset; });
-  const Owned<AVFormatContext> trial = new_output(output.oformat->name);
+  const Owned<AVFormatContext> trial = new_output(muxer);
   trial->pb = nowhere.get();
   add_copy(stream, *trial);
-  const bool holds = avformat_write_header(trial.get(), nullptr) >= 0;
+  bool holds = avformat_write_header(trial.get(), nullptr) >= 0;
+  if (holds && muxer == "mp4" && is_pcm(*stream.codecpar)) holds = can_finish_pcm(*trial);
   QuietLog::take();
   return holds;
 }
@@ -68,8 +101,7 @@ void copy_descriptions(const AVDictionary* from, AVDictionary** to) {
 bool suit_matroska(AVPacket& packet, const AVStream& stream) {
   const AVCodecParameters& codec = *stream.codecpar;
   if (packet.pts == AV_NOPTS_VALUE) return true;
-  // FFmpeg 5 takes Opus's delay off when it reads, and does not add it when it writes.
-  if (LIBAVFORMAT_VERSION_MAJOR < 60 && codec.codec_id == AV_CODEC_ID_OPUS)
+  if (!matroska_writer_adds_opus_delay && codec.codec_id == AV_CODEC_ID_OPUS)
     packet.pts += av_rescale_q(codec.initial_padding, {1, 48000}, stream.time_base);
   return (packet.flags & AV_PKT_FLAG_DISCARD) == 0 ||
          av_compare_ts(packet.pts, stream.time_base, -1, {1, 10}) >= 0;
@@ -86,8 +118,8 @@ Owned<AVFormatContext> new_output(const std::string& muxer) {
   return own(output);
 }
 
-CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice left_out)
-    : left_out_(std::move(left_out)),
+CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice warn)
+    : warn_(std::move(warn)),
       routes_(input.format().nb_streams, Route{}),
       matroska_(av_match_name(output.oformat->name, "matroska,webm") != 0) {
   AVStream& video = *output.streams[0];
@@ -100,11 +132,15 @@ CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::
   copy_chapters(input.format(), output);
   for (const AVStream* stream : input.other_streams()) {
     if (can_hold(output, *stream)) {
-      routes_.at(stream->index) = Route{stream->time_base, &add_copy(*stream, output)};
+      const AVStream& copy = add_copy(*stream, output);
+      routes_.at(stream->index) = Route{stream->time_base, &copy};
+      // One channel or two can hardly be meant otherwise.
+      if (needs_speakers(*stream, output) && copy.codecpar->ch_layout.nb_channels > 2)
+        warn_(fmt::format("{} names no speakers, so {} is assumed", describe(*stream), speakers_of(copy)));
     } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
-      left_out_(describe(*stream) + " is left out: only the first video stream is processed");
+      warn_(describe(*stream) + " is left out: only the first video stream is processed");
     } else {
-      left_out_(fmt::format("{} is left out: {} cannot hold it", describe(*stream), output.oformat->name));
+      warn_(fmt::format("{} is left out: {} cannot hold it", describe(*stream), output.oformat->name));
     }
   }
 }
@@ -113,7 +149,7 @@ bool CopiedStreams::adapt(AVPacket& packet) {
   routes_.resize(std::max<std::size_t>(routes_.size(), packet.stream_index + 1));
   std::optional<Route>& route = routes_[packet.stream_index];
   if (!route) {
-    left_out_(fmt::format("stream {} is left out: it begins in mid-clip", packet.stream_index));
+    warn_(fmt::format("stream {} is left out: it begins in mid-clip", packet.stream_index));
     route.emplace();
   }
   if (route->to == nullptr) return false;

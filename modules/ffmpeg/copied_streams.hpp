@@ -10,8 +10,8 @@ Owned<AVFormatContext> new_output(const std::string& muxer);
 
 class CopiedStreams {
  public:
-  /// Adds to the output, after its video stream, all that it can hold. The rest goes to `left_out`.
-  CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice left_out);
+  /// Adds to the output, after its video stream, all that it can hold. It warns of the rest.
+  CopiedStreams(const Demuxer& input, AVFormatContext& output, io::Notice warn);
 
   /// Makes the input's packet one of the output, whose header has been written. False if it has no place
   /// there.
@@ -25,7 +25,7 @@ class CopiedStreams {
     std::optional<std::int64_t> last_time{};
   };
 
-  io::Notice left_out_;
+  io::Notice warn_;
   std::vector<std::optional<Route>> routes_;
   bool matroska_;
 };

@@ -78,7 +78,7 @@ bool Encoder::takes(PixelFormat format) const {
 }
 
 bool Encoder::takes(AVPixelFormat format) const {
-  const AVPixelFormat* each = codec_.pix_fmts;
+  const AVPixelFormat* each = pixel_formats_of(codec_);
   while (each != nullptr && *each != AV_PIX_FMT_NONE && *each != format) ++each;
   return each == nullptr || *each != AV_PIX_FMT_NONE;
 }
@@ -158,8 +158,7 @@ void Encoder::encode(std::span<const PixelView> planes, Ticks ticks, std::span<c
   frame->pts = oldest_ + std::ssize(ticks_);
   frame->quality = context_->global_quality;
   frame->sample_aspect_ratio = context_->sample_aspect_ratio;
-  frame->interlaced_frame = context_->field_order != AV_FIELD_PROGRESSIVE ? 1 : 0;
-  frame->top_field_first = context_->field_order == AV_FIELD_TT ? 1 : 0;
+  set_field_order(*frame, field_order_for(context_->field_order));
   frame->color_range = context_->color_range;
   frame->colorspace = context_->colorspace;
   frame->color_primaries = context_->color_primaries;

@@ -42,7 +42,7 @@ void Release::operator()(AVIOContext* stream) const {
   avio_context_free(&stream);
 }
 
-Owned<AVIOContext> custom_stream(void* self, Transfer read, Transfer write, Seek seek) {
+Owned<AVIOContext> custom_stream(void* self, Read read, Write write, Seek seek) {
   constexpr int buffer_bytes = 1 << 16;
   return own(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(buffer_bytes))), buffer_bytes,
                                 write != nullptr ? 1 : 0, self, read, write, seek));

@@ -18,6 +18,7 @@ extern "C" {
 #include <string>
 
 #include "io/video_containers.hpp"
+#include "modules/ffmpeg/versions.hpp"
 #include "pixkiln/error.hpp"
 
 namespace pixkiln::ffmpeg {
@@ -46,10 +47,11 @@ Owned<T> own(T* object) {
   return Owned<T>(allocated(object));
 }
 
-using Transfer = int (*)(void* self, std::uint8_t* bytes, int size);
+using Read = int (*)(void* self, std::uint8_t* bytes, int size);
+using Write = int (*)(void* self, WrittenBytes bytes, int size);
 using Seek = std::int64_t (*)(void* self, std::int64_t offset, int whence);
 /// One of `read` and `write` is null, and so is `seek` for a pipe.
-Owned<AVIOContext> custom_stream(void* self, Transfer read, Transfer write, Seek seek);
+Owned<AVIOContext> custom_stream(void* self, Read read, Write write, Seek seek);
 
 /// While any lives FFmpeg prints nothing, and each thread's errors are kept for our own messages.
 class QuietLog {

@@ -38,16 +38,12 @@ void unpack_row(const AVFrame& frame, const FrameLayout& layout, int component, 
 template <typename T>
 std::optional<T> side_data(const AVStream& stream, AVPacketSideDataType of_stream, const AVFrame& frame,
                            AVFrameSideDataType of_frame) {
-  std::size_t size = 0;
-  const std::uint8_t* data = av_stream_get_side_data(&stream, of_stream, &size);
-  if (const AVFrameSideData* own = av_frame_get_side_data(&frame, of_frame);
-      data == nullptr && own != nullptr) {
-    data = own->data;
-    size = own->size;
-  }
-  if (data == nullptr || size < sizeof(T)) return std::nullopt;
+  std::span<const std::uint8_t> data = find_side_data(stream, of_stream);
+  if (const AVFrameSideData* own = av_frame_get_side_data(&frame, of_frame); data.empty() && own != nullptr)
+    data = {own->data, own->size};
+  if (data.size() < sizeof(T)) return std::nullopt;
   T value;
-  std::memcpy(&value, data, sizeof value);
+  std::memcpy(&value, data.data(), sizeof value);
   return value;
 }
 
@@ -108,18 +104,36 @@ void copy_samples(const AVFrame& frame, std::span<std::byte> to) {
   }
 }
 
+FieldOrder field_order_for(AVFieldOrder order) {
+  if (order <= AV_FIELD_PROGRESSIVE) return FieldOrder::progressive;
+  // Whatever their names say, FFmpeg writes TB for top first and BT for bottom first.
+  return order == AV_FIELD_TT || order == AV_FIELD_TB ? FieldOrder::top_first : FieldOrder::bottom_first;
+}
+
+Margins whole_sample_crop(Margins crop, const AVFrame& frame, bool interlaced) {
+  const AVPixFmtDescriptor& described = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  // FFmpeg can move the start of a frame only if its pixels are whole bytes.
+  if ((described.flags & AV_PIX_FMT_FLAG_BITSTREAM) != 0) crop.top = crop.left = 0;
+  crop.top -= crop.top % ((interlaced ? 2 : 1) << described.log2_chroma_h);
+  crop.left -= crop.left % (1 << described.log2_chroma_w);
+  return crop;
+}
+
+void crop_frame(AVFrame& frame, const Margins& crop) {
+  frame.crop_top = crop.top;
+  frame.crop_bottom = crop.bottom;
+  frame.crop_left = crop.left;
+  frame.crop_right = crop.right;
+  check(av_frame_apply_cropping(&frame, AV_FRAME_CROP_UNALIGNED), "a frame", "be cropped");
+}
+
 FrameFormat format_of(const AVFrame& frame, PixelFormat pixels, AVFieldOrder declared) {
   FrameFormat format{pixels, frame.width, frame.height};
   const auto* location = std::ranges::find(chroma_locations, frame.chroma_location);
   if (location != chroma_locations.end())
     format.siting = static_cast<ChromaSiting>(location - chroma_locations.begin());
-  if (frame.interlaced_frame != 0) {
-    format.fields = frame.top_field_first != 0 ? FieldOrder::top_first : FieldOrder::bottom_first;
-  } else if (declared > AV_FIELD_PROGRESSIVE) {
-    // Whatever their names say, FFmpeg writes TB for top first and BT for bottom first.
-    format.fields =
-        declared == AV_FIELD_TT || declared == AV_FIELD_TB ? FieldOrder::top_first : FieldOrder::bottom_first;
-  }
+  format.fields = field_order_of(frame);
+  if (!is_interlaced(format)) format.fields = field_order_for(declared);
   const ColourFamily family = layout_of(pixels).family;
   if (family != ColourFamily::rgb && frame.colorspace != AVCOL_SPC_RGB &&
       frame.colorspace != AVCOL_SPC_RESERVED)

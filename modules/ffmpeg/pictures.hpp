@@ -15,6 +15,12 @@ std::optional<PixelFormat> stand_in_for(AVPixelFormat format);
 /// In its stand-in's layout, without padding.
 void copy_samples(const AVFrame& frame, std::span<std::byte> to);
 
+/// The crop, with top and left moved back to where they split neither a chroma sample nor a pair of fields.
+Margins whole_sample_crop(Margins crop, const AVFrame& frame, bool interlaced);
+/// Copies nothing.
+void crop_frame(AVFrame& frame, const Margins& crop);
+
+FieldOrder field_order_for(AVFieldOrder order);
 /// All but its aspect. `declared` is the stream's field order, for codecs whose frames have none.
 FrameFormat format_of(const AVFrame& frame, PixelFormat pixels, AVFieldOrder declared);
 void describe_frames(const FrameFormat& format, AVCodecContext& encoder);

@@ -29,6 +29,7 @@ Reader::Reader(const io::ContainerInput& input, io::Notice notice)
 
   const AVStream& stream = demuxer_.video();
   AVFrame& first = *ahead_.front();
+  choose_crop(first);
   header_.format = {format_for(first), choose_rate()};
   if (!read_orientation(stream, first, header_.format))
     warn("it is to be shown at a slant, and is turned to the nearest right angle");
@@ -42,7 +43,7 @@ Reader::Reader(const io::ContainerInput& input, io::Notice notice)
   if ((pixels.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 && (pixels.flags & AV_PIX_FMT_FLAG_PAL) == 0)
     warn("its alpha channel is left out");
   if (av_frame_get_side_data(&first, AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != nullptr ||
-      av_stream_get_side_data(&stream, AV_PKT_DATA_DOVI_CONF, nullptr) != nullptr) {
+      !find_side_data(stream, AV_PKT_DATA_DOVI_CONF).empty()) {
     warn("its HDR10+ or Dolby Vision data, which changes from scene to scene, is left out");
   }
 }
@@ -67,7 +68,7 @@ Owned<AVFrame> Reader::decode() {
     if (decoder_patched_.exchange(false)) note_damage("parts of a frame are missing");
     if (status >= 0) {
       demuxer_.check_size(frame->width, frame->height);
-      past_key_frame_ = past_key_frame_ || frame->key_frame != 0;
+      past_key_frame_ = past_key_frame_ || is_key_frame(*frame);
       if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0)
         note_damage("parts of a frame are missing");
       return frame;
@@ -80,13 +81,38 @@ Owned<AVFrame> Reader::decode() {
 }
 
 int Reader::feed_decoder() {
-  const Owned<AVPacket> packet = demuxer_.next();
+  Owned<AVPacket> packet = demuxer_.next();
+  // A decoder would take an empty packet for an error, or for the end.
+  for (; packet && packet->size == 0; packet = demuxer_.next()) {
+    // These two codecs repeat a frame in this way.
+    const bool is_repeat = decoder_->codec_id == AV_CODEC_ID_THEORA || decoder_->codec_id == AV_CODEC_ID_VP8;
+    if (!is_repeat && !std::exchange(warned_of_empty_packets_, true))
+      warn("some of its video packets are empty, and are taken for dropped frames");
+  }
   if (packet && !std::exchange(fed_, true)) past_key_frame_ = (packet->flags & AV_PKT_FLAG_KEY) != 0;
   return avcodec_send_packet(decoder_.get(), packet.get());
 }
 
 void Reader::note_damage(std::string_view cause) {
   if (past_key_frame_) demuxer_.report_damage(cause);
+}
+
+void Reader::choose_crop(AVFrame& first) {
+  const Margins wanted = container_crop(demuxer_.video());
+  if (wanted.left + wanted.right >= first.width || wanted.top + wanted.bottom >= first.height)
+    return warn("its container crops the whole picture away, so that crop is ignored");
+  const Margins margins = whole_sample_crop(wanted, first, is_interlaced(format_for(first)));
+  if (margins != wanted) {
+    warn(fmt::format(
+        "its container's crop, {}:{}:{}:{}, would split samples or fields, so {}:{}:{}:{} is applied",
+        wanted.top, wanted.bottom, wanted.left, wanted.right, margins.top, margins.bottom, margins.left,
+        margins.right));
+  }
+  crop_ = {margins, first.width, first.height};
+}
+
+Margins Reader::crop_for(const AVFrame& frame) const {
+  return frame.width == crop_.width && frame.height == crop_.height ? crop_.margins : Margins{};
 }
 
 FrameFormat Reader::format_for(AVFrame& frame) const {
@@ -106,6 +132,9 @@ FrameFormat Reader::format_for(AVFrame& frame) const {
   const bool resized = frame.width != stream.codecpar->width || frame.height != stream.codecpar->height;
   const AVRational own = resized && frame.sample_aspect_ratio.num > 0 ? frame.sample_aspect_ratio : aspect;
   if (own.num > 0) format.aspect = {own.num, own.den};
+  const Margins crop = crop_for(frame);
+  format.width -= crop.left + crop.right;
+  format.height -= crop.top + crop.bottom;
   return format;
 }
 
@@ -126,7 +155,7 @@ std::optional<io::FrameHeader> Reader::next() {
   const double tick = av_q2d(demuxer_.time_base());
   io::FrameHeader frame{format_for(*frame_), last_ ? last_->time + last_->duration : 0,
                         1 / value_of(header_.format.rate)};
-  const double duration = tick * static_cast<double>(frame_->pkt_duration);
+  const double duration = tick * static_cast<double>(duration_of(*frame_));
   if (duration > 0 && std::abs(duration - frame.duration) > tick) frame.duration = duration;
   const double time = tick * static_cast<double>(frame_->best_effort_timestamp);
   if (frame_->best_effort_timestamp != AV_NOPTS_VALUE && (!last_ || time > last_->time - 1))
@@ -137,6 +166,7 @@ std::optional<io::FrameHeader> Reader::next() {
     warn(fmt::format("at {:.2f} s its frames become {}x{}, and are fitted to the first size", frame.time,
                      now.width, now.height));
   keep_captions(frame.time);
+  crop_frame(*frame_, crop_for(*frame_));
   last_ = frame;
   return frame;
 }

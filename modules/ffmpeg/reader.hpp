@@ -29,6 +29,9 @@ class Reader : public io::VideoReader {
   Owned<AVFrame> decode();
   int feed_decoder();
   void note_damage(std::string_view cause);
+  void choose_crop(AVFrame& first);
+  [[nodiscard]] Margins crop_for(const AVFrame& frame) const;
+  /// Of a frame that is not cropped yet, as it will be.
   [[nodiscard]] FrameFormat format_for(AVFrame& frame) const;
   [[nodiscard]] Ratio choose_rate() const;
   void keep_captions(double time);
@@ -45,10 +48,17 @@ class Reader : public io::VideoReader {
   Owned<AVFrame> frame_;
   io::VideoHeader header_;
   PassedTags tags_;
+  /// What the container hides, and the size of the frames that this is meant for.
+  struct {
+    Margins margins{};
+    int width = 0;
+    int height = 0;
+  } crop_;
   std::optional<io::FrameHeader> last_;
   /// A recording may start between key frames, with packets that cannot be decoded and are no damage.
   bool past_key_frame_ = false;
   bool fed_ = false;
+  bool warned_of_empty_packets_ = false;
   bool has_captions_ = false;
 
   std::mutex captions_mutex_;

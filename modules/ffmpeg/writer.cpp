@@ -10,7 +10,7 @@
 namespace pixkiln::ffmpeg {
 namespace {
 
-int write_to_file(void* file, std::uint8_t* bytes, int size) {
+int write_to_file(void* file, WrittenBytes bytes, int size) {
   const auto count = static_cast<std::size_t>(size);
   return std::fwrite(bytes, 1, count, static_cast<std::FILE*>(file)) == count ? size : AVERROR(errno);
 }
@@ -31,7 +31,7 @@ int ticks_per_second(AVRational input_tick, Ratio rate) {
 
 template <typename T>
 void attach(AVStream& stream, AVPacketSideDataType type, const std::optional<T>& value) {
-  if (value) std::memcpy(allocated(av_stream_new_side_data(&stream, type, sizeof(T))), &*value, sizeof(T));
+  if (value) std::memcpy(allocated(new_side_data(stream, type, sizeof(T))), &*value, sizeof(T));
 }
 
 class Writer : public io::VideoWriter {

@@ -34,7 +34,7 @@ struct ContainerModule {
 #define PIXKILN_CONTAINER_MODULE pixkiln_container_module_2
 
 /// Throws FileError, which starts with `need`, if the module cannot be loaded.
-inline const ContainerModule& container_module(const std::string& need) {
+inline ContainerModule container_module(const std::string& need) {
   constexpr Module ffmpeg{.name = "ffmpeg",
                           .entry = PIXKILN_QUOTE(PIXKILN_CONTAINER_MODULE),
                           .run_packages = "ffmpeg",

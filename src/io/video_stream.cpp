@@ -194,7 +194,7 @@ std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, con
     throw ArgumentError(
         fmt::format("{}: a video output ends in .mp4, .m4v, .mov, .mkv, .webm, .y4m or .yuv", path.string()));
   }
-  const ContainerModule& module = container_module(path.string() + ": this is a container");
+  const ContainerModule module = container_module(path.string() + ": this is a container");
   const auto file = std::make_shared<OutputFile>(path);
   return module.create({file->name(), muxers.at(extension), file->stream(), [file] { file->commit(); }},
                        options, notice);

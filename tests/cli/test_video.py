@@ -101,7 +101,10 @@ def test_full_range_is_kept_and_tagged_or_mapped(pixkiln):
 
 def test_the_matrix_tag_is_honoured_and_can_be_overridden(pixkiln):
     red = "nullsrc=s=1280x720:d=0.04,format=yuv420p,geq=lum=63:cb=102:cr=240"
-    make(red, "in.mkv", "-c:v ffv1 -colorspace bt709 -color_range tv")
+    # FFmpeg 7 would convert untagged frames, and 5 takes the tags only from the options.
+    make(
+        f"{red},setparams=colorspace=bt709:range=tv", "in.mkv", "-c:v ffv1 -colorspace bt709 -color_range tv"
+    )
     assert pixkiln("video in.mkv --format rgb24 -o out.yuv").stderr == ""
     assert Path("out.yuv").read_bytes() == bytes([255, 1, 0]) * 1280 * 720
     pixkiln("video in.mkv --in-matrix BT.601 --format rgb24 -o out.yuv")

@@ -1,4 +1,6 @@
 import os
+import random
+import re
 import resource
 import shutil
 import signal
@@ -7,9 +9,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from video_tools import decoded, ffmpeg, make, probe, times_of, video_of
+from video_tools import decoded, ffmpeg, ffmpeg_version, make, probe, times_of, video_of
 
 CLIP = "testsrc2=s=160x90:d=0.4"
+MP4_HOLDS_PCM = ffmpeg_version() >= (6, 1)
+needs_crops = pytest.mark.skipif(ffmpeg_version() < (7, 1), reason="FFmpeg reads a container's crop from 7.1")
 
 
 @pytest.fixture
@@ -45,11 +49,77 @@ def test_sound_subtitles_and_chapters_are_copied(pixkiln):
 @pytest.mark.usefixtures("_film")
 def test_what_an_output_cannot_hold_is_named(pixkiln):
     warnings = pixkiln("video in.mkv -o out.mp4").stderr
-    assert "pcm_s16le) is left out" in warnings
+    assert ("pcm_s16le) is left out" in warnings) != MP4_HOLDS_PCM
     assert "subrip) is left out" in warnings
-    assert codecs_of("out.mp4") == ["h264", "flac"]
+    assert codecs_of("out.mp4") == ["h264", "flac"] + ["pcm_s16le"] * MP4_HOLDS_PCM
     assert len(probe("out.mp4")["chapters"]) == 1
     assert "flac), " in pixkiln("video in.mkv -o out.y4m").stderr
+
+
+@pytest.mark.parametrize(
+    ("channels", "warning"), [(1, ""), (2, ""), (6, "5.1 is assumed"), (9, "is left out")]
+)
+def test_pcm_that_names_no_speakers_is_kept_in_mp4_or_named(pixkiln, channels, warning):
+    Path("in.pcm").write_bytes(random.Random(1).randbytes(2 * channels * 19200))
+    sound = f"-guess_layout_max 0 -f s16le -ar 48000 -ch_layout {channels}C -i in.pcm"
+    ffmpeg(f"-f lavfi -i {CLIP} {sound} -c:a copy in.mkv")
+    if not MP4_HOLDS_PCM:
+        warning = "is left out"
+    said = pixkiln("video in.mkv -o out.mp4").stderr
+    assert warning in said if warning else said == ""
+    if warning == "is left out":
+        assert codecs_of("out.mp4") == ["h264"]
+    else:
+        assert ffmpeg("-i out.mp4 -map 0:a -c copy -f s16le -") == Path("in.pcm").read_bytes()
+
+
+def test_the_empty_packets_of_theora_are_no_damage(pixkiln, shell):
+    # Not every build of FFmpeg has the encoder, so each one on PATH is tried.
+    encode = "-v quiet -f lavfi -i testsrc2=s=64x48:r=5:d=1,fps=25 -c:v libtheora in.ogv"
+    shell(f"type -aP ffmpeg | while read -r ffmpeg; do $ffmpeg -nostdin {encode} || true; done")
+    assert pixkiln("video in.ogv --codec ffv1 -o out.mkv").stderr == ""
+    assert decoded("out.mkv") == decoded("in.ogv")
+    assert 5 <= len(times_of("out.mkv")) < 25
+
+
+def test_other_empty_packets_are_dropped_frames_and_get_a_warning(pixkiln):
+    make(CLIP, "in.mov", "-c:v mjpeg")
+    data = bytearray(Path("in.mov").read_bytes())
+    last_size = data.rindex(b"stsz") + 16 + 4 * 9
+    struct.pack_into(">I", data, last_size, 0)
+    Path("in.mov").write_bytes(data)
+    assert "taken for dropped frames" in pixkiln("video in.mov -o out.y4m").stderr
+    assert video_of("out.y4m", "nb_read_packets") == ["9"]
+
+
+def make_cropped(top, bottom, left, right):
+    """FFmpeg cannot be told to write a crop, so Matroska's elements for it take the place of a title."""
+    edges = {0xBB: top, 0xAA: bottom, 0xCC: left, 0xDD: right}
+    crop = b"".join(bytes([0x54, element, 0x81, pixels]) for element, pixels in edges.items())
+    make(CLIP, "whole.mkv", f"-c:v ffv1 -write_crc32 0 -metadata:s:v title={'x' * (len(crop) - 3)}")
+    data = bytearray(Path("whole.mkv").read_bytes())
+    video = re.search(rb"\xe0(\x01\0{6}.|[\x80-\xff])\xb0\x81\xa0", data, re.DOTALL)
+    data[video.end(1) - 1] += len(crop)
+    data[video.end(1) : video.end(1)] = crop
+    Path("in.mkv").write_bytes(data.replace(b"\x53\x6e\x8d" + b"x" * 13, b""))
+
+
+@needs_crops
+@pytest.mark.parametrize("output", ["out.mkv", "out.y4m"])
+def test_a_containers_crop_is_applied_and_goes(pixkiln, output):
+    make_cropped(8, 2, 6, 20)
+    codec = "--codec ffv1" if output == "out.mkv" else ""
+    assert pixkiln(f"video in.mkv {codec} -o {output}").stderr == ""
+    assert video_of(output, "width", "height", "side_data_list") == [134, 80, None]
+    assert video_of(output, "sample_aspect_ratio") == video_of("in.mkv", "sample_aspect_ratio")
+    assert decoded(output) == decoded("in.mkv") == decoded("whole.mkv", "-vf crop=134:80:6:8")
+
+
+@needs_crops
+def test_a_containers_crop_splits_no_chroma_sample(pixkiln):
+    make_cropped(3, 2, 5, 0)
+    assert "2:2:4:0 is applied" in pixkiln("video in.mkv -o out.y4m").stderr
+    assert decoded("out.y4m") == decoded("whole.mkv", "-vf crop=156:86:4:2")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +225,7 @@ def test_a_container_may_come_through_a_pipe_or_have_any_name(pixkiln, shell):
 
 FAILURES = [
     ("in.mkv --codec h999", 2, "no video encoder 'h999'"),
-    ("in.mkv --codec ffv1", 2, "mp4 cannot hold"),
+    ("in.mkv --codec huffyuv", 2, "mp4 cannot hold"),
     ("in.mkv --codec-option speediness=1", 2, "no option 'speediness'"),
     ("in.mkv --codec-option crf", 2, "KEY=VALUE"),
     ("in.mkv --format yuv444p16", 2, "choose one of"),

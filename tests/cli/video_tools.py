@@ -1,6 +1,7 @@
 """FFmpeg, as the maker of inputs and the judge of outputs."""
 
 import json
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -10,6 +11,11 @@ FFMPEG = "ffmpeg -v error -y -filter_threads 1"
 
 def ffmpeg(arguments):
     return subprocess.run(shlex.split(f"{FFMPEG} {arguments}"), check=True, stdout=subprocess.PIPE).stdout
+
+
+def ffmpeg_version():
+    """Such as (7, 1)."""
+    return tuple(int(number) for number in re.search(rb"(\d+)\.(\d+)", ffmpeg("-version")).groups())
 
 
 def make(source, path, options=""):
