@@ -1,0 +1,16 @@
+"""The same wheel, on the system that built it. `scripts/test-systems wheel` runs this."""
+
+import sys
+from pathlib import Path
+
+import pixkiln as pk
+
+
+def test_the_module_loads_the_systems_ffmpeg(shell):
+    shell("ffmpeg -v error -f lavfi -i testsrc2=s=64x48:d=0.2 in.mp4")
+    pk.video("in.mp4", "python.mkv", codec="ffv1")
+    shell(f"'{Path(sys.executable).with_name('pixkiln')}' video in.mp4 --codec ffv1 -o command.mkv")
+    decoded = {
+        shell(f"ffmpeg -v error -i {name} -f md5 -") for name in ("in.mp4", "python.mkv", "command.mkv")
+    }
+    assert len(decoded) == 1
