@@ -2,10 +2,39 @@
 
 #include <fmt/format.h>
 
+#include "base/layout.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/point.hpp"
 
 namespace pixkiln::files {
+namespace {
+
+advice::Call dividing_into_floats(int white) {
+  const double scale = 1.0 / white;
+  return {fmt::format("convert:to=f32,scale={:.9g}", scale),
+          fmt::format("convert(IMAGE, to=\"f32\", scale=1 / {})", white),
+          fmt::format("convert(IMAGE, {{.to = Sample::f32, .scale = 1.0 / {}}})", white)};
+}
+
+// A picture must look the same afterwards, which the general advice on types does not aim at.
+std::string remedy_for(const Shape& shape, Types held) {
+  const Sample type = shape.type;
+  const bool picture = type == Sample::bit || type == Sample::u8 || type == Sample::u16 || is_float(type);
+  if (!picture || held.contains(Sample::u8)) return "write a .tif, or " + advice::for_type(type, held);
+  std::vector<advice::Call> calls;
+  if (held.contains(Sample::f32)) {
+    if (type == Sample::bit) calls.push_back(advice::plain("eight_bit"));
+    calls.push_back(is_float(type) ? advice::converting(Sample::f32)
+                                   : dividing_into_floats(type == Sample::u16 ? 65535 : 255));
+    return "convert it to f32, in which white is 1, with " + advice::code(calls);
+  }
+  if (has_alpha(shape)) calls.push_back(advice::plain("over_white"));
+  if (is_float(type)) calls.push_back(advice::plain("eight_bit"));
+  calls.push_back(advice::plain("otsu"));
+  return "make bits of it, for example with " + advice::code(calls);
+}
+
+}  // namespace
 
 void check_options(const WriteOptions& options) {
   if (options.quality < 1 || options.quality > 100)
@@ -17,10 +46,8 @@ Image fitted(const Image& image, const io::Capacity& capacity, std::string_view 
   // Of the other types, only these two say by themselves what white is.
   const bool has_white = image.type() == Sample::bit || image.type() == Sample::u16;
   if (!held && !(has_white && capacity.types.contains(Sample::u8))) {
-    const std::string only = capacity.only.empty() ? "" : fmt::format(", only {}", capacity.only);
-    throw ArgumentError(fmt::format("{} cannot hold {}{}; write a .tif, or {}", name,
-                                    to_string(image.shape()), only,
-                                    advice::for_type(image.type(), capacity.types)));
+    throw ArgumentError(fmt::format("{} cannot hold {}; {}", name, to_string(image.shape()),
+                                    remedy_for(image.shape(), capacity.types)));
   }
 
   Image result = capacity.alpha ? image : over_white(image);

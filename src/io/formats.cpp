@@ -75,10 +75,9 @@ const std::vector<Format>& formats() {
        .extensions = {".exr"},
        .recognises = [](auto content) { return content.starts_with("v/1\x01"); },
        .open = open_exr,
-       .capacity =
-           {.types = {f32}, .only = "floats in which white is 1", .alpha = true, .positions = Positions::any},
+       .capacity = {.types = {f32}, .alpha = true, .positions = Positions::any},
        .start_rows = start_exr},
-      pnm_named(".pbm", {.types = {bit}, .only = "bits such as otsu makes"}),
+      pnm_named(".pbm", {.types = {bit}}),
       pnm_named(".pgm", {.types = {u8, u16}, .colours = Colours::grey}),
       pnm_named(".ppm", {.types = {u8, u16}, .colours = Colours::rgb}),
       pnm_named(".pnm", {.types = {bit, u8, u16}}),

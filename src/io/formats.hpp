@@ -18,8 +18,6 @@ inline constexpr double default_page_dpi = 300;
 /// What a file that is written can store.
 struct Capacity {
   Types types = any_type;
-  /// For a message that refuses another type, where the name of the right one says too little.
-  std::string_view only{};
   bool alpha = false;
   Colours colours = Colours::grey_or_rgb;
   Positions positions = Positions::none;

@@ -1,7 +1,7 @@
 #include "io/rows.hpp"
 
+#include <Imath/half.h>
 #include <fmt/format.h>
-#include <half.h>
 
 #include <algorithm>
 #include <cstring>

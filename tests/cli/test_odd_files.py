@@ -182,3 +182,14 @@ def test_a_pdfs_page_follows_only_a_plausible_resolution(pixkiln, shell, dpi, jo
     done = pixkiln(f"{job} -o out.pdf")
     assert ("not plausible" in done.stderr) == (inches == 2)
     assert int(re.search(rb"Page size: +(\d+) x", shell("pdfinfo out.pdf"))[1]) == 72 * inches
+
+
+@pytest.mark.parametrize("output", ["out.exr", "out.pbm"])
+@pytest.mark.parametrize("before", ["", "with_alpha", "convert:to=u16,scale=257"])
+def test_the_advice_for_a_format_of_another_type_keeps_the_picture(pixkiln, before, output):
+    paper = GREY > 50
+    Image.fromarray(paper).convert("L").save("in.png")
+    (advice,) = re.findall("`(.*)`", pixkiln(f"run in.png {before} -o {output}", 2).stderr)
+    pixkiln(f"run in.png {before} {advice} -o {output}")
+    back = decoded(pixkiln, output, "" if output == "out.pbm" else "reorder:order=0")
+    assert np.allclose(back, paper)
