@@ -3,27 +3,25 @@
 #include "base/text.hpp"
 #include "blend_spelling.hpp"
 #include "commands.hpp"
+#include "flags.hpp"
+#include "jobs/options.hpp"
 
 namespace pixkiln::cli {
 namespace {
 
 struct BlendFlags {
   BlendOptions options;
-  std::optional<std::string> levels;
   std::optional<std::string> compression;
   std::optional<std::string> depth;
   std::optional<std::string> canvas;
-  std::string wrap = "none";
   std::string coarseness = "auto";
   std::vector<std::pair<std::string, const CLI::Option*>> without_effect;
 
   BlendOptions resolve(const std::string& output, std::vector<std::string>& notices) const {
     BlendOptions all = options;
-    if (levels) all.layers.levels = parse_levels(*levels);
     if (compression) all.file = parse_blend_compression(*compression, output, notices);
     if (depth) all.layers.type = parse_depth(*depth, notices);
     if (canvas) all.layers.canvas = parse_canvas(*canvas);
-    all.layers.wrap = parse_wrap(wrap);
     if (coarseness != "auto") notices.emplace_back("the factor of --coarse-mask has no effect here");
     for (const auto& [name, option] : without_effect) {
       if (option->count() > 0) notices.push_back(name + " has no effect here");
@@ -58,19 +56,6 @@ void add_idle_enblend_options(CLI::App& command, BlendFlags& flags) {
   }
 }
 
-void add_seam_options(CLI::App& command, BlendFlags& flags) {
-  BlendOptions& options = flags.options;
-  command.add_flag("--optimize,!--no-optimize", options.layers.optimise_seams,
-                   "Seams run where the layers agree (the default), or midway");
-  command.add_flag("--fine-mask", options.layers.fine_seams, "Find seams on the finest grid that fits");
-  command.add_flag("--coarse-mask{auto}", flags.coarseness, "On a grid that follows the size (the default)");
-  command.add_flag("--match-exposure", options.layers.match_exposure,
-                   "First bring each layer's brightness and colour close to its neighbours'");
-  command.add_option("--seams", options.seams, "Write a picture of which layer went where");
-  command.add_flag("--save-masks{mask-%n.tif}", options.save_masks, "Write a mask for each later layer");
-  command.add_flag("--load-masks{mask-%n.tif}", options.load_masks, "Take the seams from such masks");
-}
-
 }  // namespace
 
 void add_blend(CLI::App& app, Call& call) {
@@ -83,16 +68,14 @@ void add_blend(CLI::App& app, Call& call) {
       ->take_all();
   command->add_option("-o,--output", call.output, ".tif, .png, .jpg or .exr; a.tif by default");
   command->add_option("-f", flags->canvas, "WIDTHxHEIGHT[+X+Y]: the result covers at least this");
-  command->add_flag("-w{horizontal},--wrap{horizontal}", flags->wrap,
-                    "Join opposite edges; also =vertical, =both or =none");
-  command->add_option("-l,--levels", flags->levels,
-                      "1 to 29; by default they follow the overlap, and -N takes N fewer");
   command->add_option("-d,--depth", flags->depth, "8, 16 or r32; by default that of the layers");
   command->add_option("--compression", flags->compression,
                       "lzw (the default), none, deflate or packbits; for JPEG a quality up to 100");
   command->add_flag("-v", call.common.verbose, "The same as --verbose");
   command->set_version_flag("-V,--version", "pixkiln " PIXKILN_VERSION ", in place of enblend 4.2");
-  add_seam_options(*command, *flags);
+  add_flags(*command, jobs::blend_options(), flags->options);
+  command->add_flag("--coarse-mask{auto}", flags->coarseness,
+                    "Find seams on a grid that follows the size (the default)");
   add_idle_enblend_options(*command, *flags);
   add_limits(*command, call, {"pixels", "pages", "canvas"});
 

@@ -109,12 +109,6 @@ Rect parse_canvas(const std::string& text) {
   return {*numbers[2], *numbers[3], *numbers[0], *numbers[1]};
 }
 
-std::optional<int> parse_levels(std::string_view text) {
-  if (lowercase(text) == "auto" || lowercase(text) == "automatic") return std::nullopt;
-  if (const auto levels = parse_number<int>(text)) return levels;
-  throw ArgumentError(fmt::format("blend: --levels takes a number or 'auto', and not '{}'", text));
-}
-
 Sample parse_depth(std::string_view text, std::vector<std::string>& notices) {
   constexpr std::array<std::string_view, 14> names{"8",      "uint8", "16",     "uint16", "r32",
                                                    "real32", "float", "int16",  "32",     "uint32",

@@ -14,8 +14,6 @@ std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words);
 
 /// WxH, WxH+X+Y or WxH+xX+yY.
 Rect parse_canvas(const std::string& text);
-/// Nothing for `auto`.
-std::optional<int> parse_levels(std::string_view text);
 
 /// These two add a sentence to `notices` for what they cannot do as asked.
 Sample parse_depth(std::string_view text, std::vector<std::string>& notices);

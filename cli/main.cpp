@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/limits.hpp"
 #include "base/syntax.hpp"
 #include "blend_spelling.hpp"
 #include "commands.hpp"
+#include "flags.hpp"
 #include "listings.hpp"
 #include "pixkiln/error.hpp"
 
@@ -26,15 +28,8 @@ CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const 
 }
 
 void add_limits(CLI::App& command, Call& call, std::initializer_list<std::string> names) {
-  Limits& limits = call.common.limits;
-  const std::map<std::string, std::pair<std::int64_t*, std::string>> all{
-      {"pixels", {&limits.pixels, "The most pixels of a page, layer or frame"}},
-      {"pages", {&limits.pages, "The most pages of one file"}},
-      {"canvas", {&limits.canvas, "The most pixels of the result"}}};
-  for (const std::string& name : names) {
-    const auto& [limit, help] = all.at(name);
-    command.add_option("--max-" + name, *limit, help)->capture_default_str()->group("Limits");
-  }
+  for (const std::string& name : names)
+    add_declared_flag(command, limit_options(), *limit_options().find(name), &call.common.limits);
 }
 
 namespace {

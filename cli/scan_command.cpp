@@ -5,7 +5,9 @@
 
 #include "base/files.hpp"
 #include "commands.hpp"
+#include "flags.hpp"
 #include "io/formats.hpp"
+#include "jobs/options.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/scan.hpp"
 
@@ -14,7 +16,6 @@ namespace {
 
 struct ScanFlags {
   ScanOptions options;
-  std::string threshold = "auto";
   std::string report;
 };
 
@@ -22,12 +23,12 @@ std::string report_line(const ScannedPage& page) {
   const auto rounded = [](double value) { return std::round(value * 1000) / 1000 + 0.0; };
   nlohmann::ordered_json line{{"file", page.file.string()}, {"page", page.page}};
   if (page.error.empty()) {
-    const auto& [resolution, assumed, skew] = page.facts;
-    for (const char* key : {"resolution", "resolution_assumed", "skew", "confidence"}) line[key] = nullptr;
-    if (resolution) line["resolution"] = rounded(resolution->x);
-    line["resolution_assumed"] = assumed;
-    if (skew) line["confidence"] = rounded(skew->confidence);
-    if (skew && skew->degrees) line["skew"] = rounded(*skew->degrees);
+    for (const jobs::PageFact& fact : jobs::page_facts()) {
+      const jobs::PageFact::Value value = fact.of(page.facts);
+      auto& entry = line[std::string(fact.name)];
+      if (const auto* number = std::get_if<double>(&value)) entry = rounded(*number);
+      if (const auto* flag = std::get_if<bool>(&value)) entry = *flag;
+    }
   } else {
     line["error"] = page.error;
   }
@@ -97,8 +98,7 @@ JobReport scan_with_report(const Call& call, ScanFlags flags, const Context& con
   return outcome;
 }
 
-int run_scan(const Call& call, ScanFlags flags) {
-  flags.options.page.threshold = parse_binarization(flags.threshold);
+int run_scan(const Call& call, const ScanFlags& flags) {
   return run_job(call.common, "pages", [&](const Context& context, const JobControl& control) {
     if (!flags.report.empty()) return scan_with_report(call, flags, context, control);
     return scan(call.inputs(), call.output, flags.options, context, control);
@@ -110,28 +110,12 @@ int run_scan(const Call& call, ScanFlags flags) {
 void add_scan(CLI::App& app, Call& call) {
   CLI::App* command = add_command(app, call, "scan", "Turn scans and photos into pages that OCR reads");
   const auto flags = std::make_shared<ScanFlags>();
-  PageOptions& page = flags->options.page;
   command->add_option("IN", call.words, "Images, or folders of them")->required();
   command->add_option("-o,--output", call.output, "One .tif or .pdf with all pages, or a folder: out/")
       ->required();
-  command
-      ->add_option("--threshold", flags->threshold,
-                   "auto cleans the page; otsu and sauvola give Tesseract's bits")
-      ->capture_default_str();
-  command->add_flag_callback(
-      "--no-deskew", [&page] { page.deskew = false; }, "Keep each page's tilt");
-  command
-      ->add_flag_callback(
-          "--deskew", [&page] { page.deskew = true; }, "Straighten pages for otsu and sauvola too")
-      ->excludes("--no-deskew");
-  command->add_flag("--remove-lines", page.remove_lines, "Take out the rules of tables and forms");
-  command->add_flag("--keep-grey", page.keep_grey,
-                    "Write the flattened, straightened page without thresholding");
-  command->add_option("--dpi", page.dpi, "The resolution to use instead of the input's");
+  add_flags(*command, jobs::scan_options(), flags->options);
   command->add_option("--report", flags->report, "Write a line of JSON for each page; - is standard output")
       ->type_name("FILE");
-  command->add_flag("--skip-existing", flags->options.skip_existing,
-                    "Leave outputs that are there already, to resume a batch");
   add_limits(*command, call, {"pixels", "pages"});
   command->callback([&call, flags] { call.status = run_scan(call, *flags); });
 }

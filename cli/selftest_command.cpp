@@ -33,7 +33,7 @@ int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names
   int failed = 0;
   for (const checks::Check& check : chosen) {
     // Should the driver crash, the last line says where.
-    if (!flags.quiet) fmt::print("{:<16}", check.name);
+    if (!flags.quiet) fmt::print("{:<27} ", check.name);
     std::fflush(stdout);
     const std::string fault = checks::fault_in(check, context);
     if (!flags.quiet) fmt::print("{}\n", fault.empty() ? "ok" : "FAILED: " + fault);

@@ -4,11 +4,11 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources} ${PROJECT_SOURCE_DIR}/cli/video_flags.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 # Its sources are not ours to lint.
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_definitions(_core PRIVATE PIXKILN_VERSION="${PROJECT_VERSION}")
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE pixkiln fmt::fmt)
 target_link_options(_core PRIVATE ${link_with_static_libraries_hidden})
 

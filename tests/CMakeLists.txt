@@ -17,7 +17,7 @@ endif()
 find_package(GTest REQUIRED)
 add_library(pixkiln_test_main OBJECT device_test.cpp)
 target_include_directories(pixkiln_test_main PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(pixkiln_test_main PUBLIC pixkiln_reference GTest::gmock)
+target_link_libraries(pixkiln_test_main PUBLIC pixkiln_checks GTest::gmock)
 # Tests spend their time compiling kernels, and optimising them would only slow the build.
 target_compile_options(pixkiln_test_main PUBLIC -O0)
 

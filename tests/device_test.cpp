@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "tests/checks/example_checks.hpp"
+
 namespace pixkiln::test {
 
 Context open_context(Schedule schedule, const runtime::TestSettings& settings) {
@@ -25,17 +27,7 @@ void DeviceTest::TearDown() {
 }
 
 Image DeviceTest::as_view(const HostImage& pixels) {
-  const Shape& shape = pixels.shape();
-  const Rect area{37, 2, shape.width, shape.height};
-  HostImage around = reference::noise({shape.width + 60, shape.height + 5, shape.channels, shape.type}, 99);
-  for (int y = 0; y < shape.height; ++y) {
-    for (int x = 0; x < shape.width; ++x) {
-      for (int c = 0; c < shape.channels; ++c) {
-        reference::set_sample(around, area.x + x, area.y + y, c, reference::sample(pixels.view(), x, y, c));
-      }
-    }
-  }
-  return crop(upload(std::move(around), context()), area);
+  return checks::view_into_noise(pixels, context());
 }
 
 std::string schedule_name(const testing::TestParamInfo<Schedule>& info) {

@@ -28,7 +28,9 @@ struct ExpressionOptions {
 Image expression(const std::string& code, const std::vector<Image>& inputs,
                  const ExpressionOptions& options = {});
 
-/// A number reaches the kernel as the OpenCL type of the same size: `int`, `uint`, `long`, `float`, `double`.
+/// A number is converted to its parameter's type, and an image must have the type of its PK_IMAGE. Otherwise
+/// an ArgumentError names the parameter. Integers of one size serve for each other, and bits are `uint`
+/// words. Where a type is no scalar, or depends on `#if`, the argument goes in unchecked and as it is.
 using KernelArgument = std::variant<Image, std::int32_t, std::uint32_t, std::int64_t, float, double>;
 
 struct LaunchOptions {

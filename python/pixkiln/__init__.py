@@ -4,6 +4,7 @@ ink = pixkiln.otsu(pixkiln.read("page.tif"))
 numpy.asarray(pixkiln.dilate(ink, width=3, height=3))
 """
 
+from pixkiln._components import Component as Component, components as components
 from pixkiln._core import version as _version
 from pixkiln._devices import (
     Device as Device,
@@ -20,10 +21,16 @@ from pixkiln._errors import (
     Notice as Notice,
 )
 from pixkiln._image import Image as Image, count_pages as count_pages, read as read, write as write
-from pixkiln._jobs import (
+from pixkiln._job_types import (
+    BlendOptions as BlendOptions,
     CleanPage as CleanPage,
-    Report as Report,
+    PageOptions as PageOptions,
     ScannedPage as ScannedPage,
+    ScanOptions as ScanOptions,
+    VideoOptions as VideoOptions,
+)
+from pixkiln._jobs import (
+    Report as Report,
     Skew as Skew,
     blend as blend,
     clean_page as clean_page,
@@ -34,22 +41,6 @@ from pixkiln._jobs import (
 from pixkiln._kernels import Kernel as Kernel
 from pixkiln._limits import Limits as Limits, limits as limits, set_limits as set_limits
 from pixkiln._operations import *  # noqa: F403
-from pixkiln._options import (
-    BlendOptions as BlendOptions,
-    PageOptions as PageOptions,
-    ScanOptions as ScanOptions,
-    VideoOptions as VideoOptions,
-)
-from pixkiln._several import (
-    Component as Component,
-    components as components,
-    expression as expression,
-    lookup as lookup,
-    merge as merge,
-    seed_fill as seed_fill,
-    select as select,
-    split as split,
-)
 
 __version__ = _version
 

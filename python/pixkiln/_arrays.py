@@ -55,7 +55,8 @@ def _upload_pillow(picture: Any, context: _core.Context) -> _core.Image:
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
     # Pillow's True is white, and ours is ink.
     image = _upload_array(~np.asarray(picture) if picture.mode == "1" else np.asarray(picture), context)
-    return image.with_metadata((resolution[0], resolution[1]) if min(resolution) > 0 else None, None, profile)
+    known = (resolution[0], resolution[1]) if min(resolution) > 0 else None
+    return image.with_metadata(known, None, profile, picture.mode in ("LA", "RGBA"))
 
 
 def upload(pixels: object, context: _core.Context) -> _core.Image:

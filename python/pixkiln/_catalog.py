@@ -1,86 +1,129 @@
-"""Makes a function of each operation in the catalog. `python -m pixkiln._catalog` prints their stub."""
+"""Makes a function of each declared operation."""
 
+import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter
+from typing import Any
 
-from pixkiln import _core, _several
-from pixkiln._image import Image, apply, combine
+from pixkiln import _core
+from pixkiln._image import INDEX_OF, OPERATIONS, Image, native, natives, wrapped
+
+_ANNOTATIONS = {
+    "flag": "bool",
+    "integer": "int",
+    "number": "float",
+    "path": "PathLike",
+    "matrix": "ArrayLike",
+    "image": "ImageLike",
+    "operand": "Operand",
+}
 
 
-def _value(text: str, kind: str) -> object:
+def value_of(option: "_core._Option", text: str) -> object:
+    """The Python value for what would be typed on the command line."""
+    kind = option["kind"]
+    if kind == "flag":
+        return text == "true"
     if kind == "number":
-        return float(text) if text else None
-    return int(text) if kind == "integer" or (kind == "choice" and text.isdigit()) else text
+        return float(text)
+    if kind == "integer" or (kind == "choice" and text.isdigit()):
+        return int(text)
+    if kind == "pairs":
+        return {key: float(value) for key, value in (pair.split("=") for pair in text[1:-1].split(","))}
+    return ast.literal_eval(text.replace("(", "[").replace(")", "]")) if kind in ("list", "matrix") else text
 
 
-def _parameter(name: str, kind: str, default: str, choices: list[str]) -> Parameter:
-    literal = f"Literal{[_value(choice, kind) for choice in choices]}"
-    annotation = {"integer": "int", "number": "float", "text": "str"}.get(kind, literal)
-    return Parameter(name, Parameter.KEYWORD_ONLY, default=_value(default, kind), annotation=annotation)
+def annotation_of(option: "_core._Option") -> str:
+    if option["annotation"]:
+        return option["annotation"]
+    if option["choices"]:
+        return f"Literal{[value_of(option, choice) for choice in option['choices']]}"
+    return _ANNOTATIONS.get(option["kind"], "str")
 
 
-def _of_one_image(name: str, keywords: list[Parameter]) -> tuple[Callable[..., Image], list[Parameter]]:
-    known = {keyword.name for keyword in keywords}
-
-    def function(image: object, **settings: object) -> Image:
-        if not known.issuperset(settings):
-            raise TypeError(
-                f"{name}() takes {sorted(known) or 'no options'}, not {sorted(settings.keys() - known)}"
-            )
-        return apply(name, image, settings)
-
-    return function, [Parameter("image", Parameter.POSITIONAL_OR_KEYWORD, annotation="ImageLike"), *keywords]
+def _keyword(option: "_core._Option") -> Parameter:
+    default = value_of(option, option["default"]) if option["default"] else None
+    annotation = annotation_of(option) + (" | None" if default is None else "")
+    return Parameter(option["name"], Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def _of_two_operands(name: str, second: Parameter) -> tuple[Callable[..., Image], list[Parameter]]:
-    def function(image: object, value: object = second.default) -> Image:
-        return combine(name, image, value)
-
-    first = Parameter("image", Parameter.POSITIONAL_OR_KEYWORD, annotation="Operand")
-    return function, [first, first.replace(name=second.name, default=second.default)]
-
-
-def functions() -> dict[str, Callable[..., Image]]:
-    """All but those that _several.py has, which take more than the catalog can say."""
-    made = {}
-    for name, summary, parameters in _core.operations():
-        if hasattr(_several, name):
-            continue
-        keywords = [_parameter(key, kind, default, choices) for key, _, kind, default, choices in parameters]
-        if _core.takes_two(name):
-            function, listed = _of_two_operands(name, keywords[0])
-            details = ["Either operand may be a number or an image."]
-        else:
-            function, listed = _of_one_image(name, keywords)
-            details = [f"{key}: {meaning}." for key, meaning, *_ in parameters]
-        function.__name__ = function.__qualname__ = name
-        function.__module__ = "pixkiln"
-        function.__doc__ = "\n".join([summary, "", *details]).strip()
-        vars(function)["__signature__"] = inspect.Signature(listed, return_annotation="Image")
-        made[name] = function
-    return made
+def _positional(declared: "_core._Input") -> Parameter:
+    if declared["spread"]:
+        return Parameter(declared["name"], Parameter.VAR_POSITIONAL, annotation="ImageLike")
+    return Parameter(
+        declared["name"],
+        Parameter.POSITIONAL_OR_KEYWORD,
+        default=Parameter.empty if declared["default"] is None else declared["default"],
+        annotation=_ANNOTATIONS.get(declared["kind"], "Sequence[ImageLike]"),
+    )
 
 
-def stub() -> str:
-    lines = [
-        "# Written by `python -m pixkiln._catalog`, and formatted by ruff.",
-        "from typing import Literal\n",
-        "from pixkiln._image import Image, ImageLike, Operand\n",
-        f"__all__ = {sorted(functions())}\n",
-    ]
-    for name, function in functions().items():
-        listed = []
-        for each in inspect.signature(function).parameters.values():
-            if each.kind is Parameter.KEYWORD_ONLY and "*" not in listed:
-                listed.append("*")
-            listed.append(
-                f"{each.name}: {each.annotation}"
-                + ("" if each.default is each.empty else f" = {each.default!r}")
-            )
-        lines.append(f"def {name}({', '.join(listed)}) -> Image: ...")
+def _result_annotation(outputs: list[tuple[str, str, bool]]) -> str:
+    if any(is_list for _, _, is_list in outputs):
+        return "list[Image]"
+    return "Image" if len(outputs) == 1 else f"tuple[{', '.join(['Image'] * len(outputs))}]"
+
+
+def _of_one_image(index: int) -> Callable[..., Image]:
+    def function(image: object, **options: object) -> Image:
+        return wrapped(_core.apply(index, [native(image)], options)[0])
+
+    return function
+
+
+def _of_any_inputs(index: int, inputs: list["_core._Input"], result: str) -> Callable[..., Any]:
+    """Signature.bind() would take longer than all the rest of a call."""
+    name, last = OPERATIONS[index]["name"], inputs[-1]
+
+    def gather(given: tuple[Any, ...], options: dict[str, Any]) -> list[Any]:
+        if len(given) > len(inputs):
+            raise TypeError(f"{name}() takes {len(inputs)} inputs; give its options as keywords")
+        values = list(given)
+        for declared in inputs[len(given) :]:
+            values.append(options.pop(declared["name"], declared["default"]))
+            if values[-1] is None:
+                raise TypeError(f"{name}() is missing its input '{declared['name']}'")
+        return [*values[:-1], *values[-1]] if last["kind"] == "list" else values
+
+    def function(*given: object, **options: object) -> Any:
+        values = given if last["spread"] else gather(given, options)
+        made = _core.apply(index, natives(*values), options)
+        if result == "Image":
+            return wrapped(made[0])
+        return list(map(wrapped, made)) if result == "list[Image]" else tuple(map(wrapped, made))
+
+    return function
+
+
+def _docstring(operation: "_core._Operation") -> str:
+    lines = [operation["help"], ""]
+    for declared in operation["inputs"]:
+        takes = f"{'A number, or an image of' if declared['kind'] == 'operand' else 'Of'} {declared['types']}"
+        lines.append(f"{declared['name']}: {'. '.join(filter(None, [declared['help'], takes]))}.")
+    lines += [f"{option['name']}: {option['help']}." for option in operation["options"]]
     return "\n".join(lines)
 
 
-if __name__ == "__main__":
-    print(stub())
+def _function(index: int, operation: "_core._Operation") -> Callable[..., Any]:
+    inputs, result = operation["inputs"], _result_annotation(operation["outputs"])
+    is_plain = [(each["name"], each["kind"]) for each in inputs] == [("image", "image")] and result == "Image"
+    function = _of_one_image(index) if is_plain else _of_any_inputs(index, inputs, result)
+    function.__name__ = function.__qualname__ = operation["name"]
+    function.__module__ = "pixkiln"
+    function.__doc__ = _docstring(operation)
+    parameters = [*map(_positional, inputs), *map(_keyword, operation["options"])]
+    vars(function)["__signature__"] = inspect.Signature(parameters, return_annotation=result)
+    return function
+
+
+FUNCTIONS = {operation["name"]: _function(index, operation) for index, operation in enumerate(OPERATIONS)}
+
+
+def declared_reach(function: Callable[..., Any], keywords: Mapping[str, object]) -> tuple[int, int] | None:
+    """How many rows and columns away a pixel of the result looks. None unless it is declared to be near."""
+    name = getattr(function, "__name__", "")
+    if FUNCTIONS.get(name) is not function:
+        return None
+    inputs = {declared["name"] for declared in OPERATIONS[INDEX_OF[name]]["inputs"]}
+    return _core.reach(INDEX_OF[name], {key: value for key, value in keywords.items() if key not in inputs})

@@ -6,8 +6,25 @@ import json
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 import pixkiln as pk
+from pixkiln import _core
+
+# A scan has no canvas.
+_LIMITS = ("pixels", "pages")
+
+
+def _add_flag(group: "argparse._ArgumentGroup", option: "_core._Option") -> None:
+    american = option["flag"].replace("colour", "color").replace("grey", "gray")
+    flags = dict.fromkeys([option["flag"], american])
+    details: dict[str, Any] = {"dest": option["name"], "help": option["help"].replace("%", "%%")}
+    if option["kind"] == "flag":
+        details["action"] = argparse.BooleanOptionalAction if option["has_negation"] else "store_true"
+    else:
+        details["type"] = {"integer": int, "number": float}.get(option["kind"], str)
+        details["metavar"] = option["placeholder"]
+    group.add_argument(*flags, **details)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -20,11 +37,9 @@ def _parser() -> argparse.ArgumentParser:
     scan.add_argument("--scheduler", metavar="ADDRESS", help="without it, a cluster starts on this machine")
     scan.add_argument("--report", type=Path, metavar="FILE", help="write a line of JSON for each page")
     same = scan.add_argument_group("as for `pixkiln scan`")
-    same.add_argument("--threshold")
-    same.add_argument("--deskew", action=argparse.BooleanOptionalAction)
-    same.add_argument("--dpi", type=float)
-    for flag in ("--remove-lines", "--keep-grey", "--skip-existing"):
-        same.add_argument(flag, action="store_true")
+    declared = _core.job_options()
+    for option in declared["scan"] + [each for each in declared["set_limits"] if each["name"] in _LIMITS]:
+        _add_flag(same, option)
     return parser
 
 
@@ -46,7 +61,9 @@ def main() -> int:
 
     inputs, folder, report_file = options.pop("inputs"), options.pop("output"), options.pop("report")
     warnings.simplefilter("ignore", pk.Notice)
+    _core.name_flags_in_messages(True)
     try:
+        pk.set_limits(**{name: options.pop(name) for name in _LIMITS})
         report = scan(inputs, folder, progress=_show_progress if sys.stderr.isatty() else None, **options)
         if report_file:
             with report_file.open("a" if options["skip_existing"] else "w") as lines:

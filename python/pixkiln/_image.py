@@ -3,14 +3,14 @@
 import numbers
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pixkiln import _arrays, _core
+from pixkiln import _arrays, _core, _numpy_functions
 from pixkiln._devices import current_context
 from pixkiln._errors import ArgumentError
 
@@ -26,7 +26,8 @@ ImageLike: TypeAlias = "Image | _Picture | ArrayLike"
 Operand: TypeAlias = "ImageLike | float"
 PathLike: TypeAlias = str | os.PathLike[str]
 
-INDEX_OF = {name: index for index, (name, _, _) in enumerate(_core.operations())}
+OPERATIONS = _core.operations()
+INDEX_OF = {operation["name"]: index for index, operation in enumerate(OPERATIONS)}
 
 
 def native(image: object, context: _core.Context | None = None) -> _core.Image:
@@ -55,21 +56,26 @@ def wrapped(image: _core.Image) -> "Image":
     return result
 
 
-def apply(name: str, image: object, settings: dict[str, object]) -> "Image":
-    typed = {key: str(value) for key, value in settings.items()}
-    return wrapped(_core.apply(INDEX_OF[name], native(image), typed))
-
-
-def combine(name: str, a: object, b: object) -> "Image":
-    return wrapped(_core.combine(name, *natives(a, b)))
+def apply(name: str, image: object, options: dict[str, object]) -> "Image":
+    return wrapped(_core.apply(INDEX_OF[name], [native(image)], options)[0])
 
 
 def _operator(name: str, reflected: bool = False) -> Callable[["Image", Operand], "Image"]:
-    return (
-        (lambda self, other: combine(name, other, self))
-        if reflected
-        else (lambda self, other: combine(name, self, other))
-    )
+    index = INDEX_OF[name]
+    if reflected:
+        return lambda self, other: wrapped(_core.apply(index, natives(other, self), {})[0])
+    return lambda self, other: wrapped(_core.apply(index, natives(self, other), {})[0])
+
+
+def _equality(name: str) -> Callable[["Image", object], Any]:
+    """What is neither a number nor pixels, such as None, is simply not equal."""
+    compare = _operator(name)
+
+    def method(self: "Image", other: Any) -> Any:
+        is_operand: bool = isinstance(other, Image | numbers.Real) or np.asarray(other).dtype.kind in "biuf"
+        return compare(self, other) if is_operand else NotImplemented
+
+    return method
 
 
 class Image:
@@ -92,15 +98,21 @@ class Image:
         resolution: float | tuple[float, float] | None = None,
         position: tuple[int, int] | None = None,
         icc_profile: bytes | None = None,
+        alpha: bool | None = None,
     ) -> None:
         if isinstance(resolution, int | float):
             resolution = (resolution, resolution)
         if resolution is not None and not all(0 < side < np.inf for side in resolution):
             raise ArgumentError(f"the resolution is {resolution}, and must be above 0")
         image = native(pixels)
+        if alpha and image.shape()[2] not in (2, 4):
+            raise ArgumentError(f"alpha=True needs 2 or 4 channels, and the image has {image.shape()[2]}")
         known = image.metadata()
         self._native: _core.Image = image.with_metadata(
-            resolution or known[0], position or known[1], icc_profile or known[2]
+            resolution or known[0],
+            position or known[1],
+            icc_profile or known[2],
+            known[3] if alpha is None else bool(alpha),
         )
 
     @property
@@ -138,6 +150,11 @@ class Image:
     def icc_profile(self) -> bytes | None:
         return self._native.metadata()[2]
 
+    @property
+    def alpha(self) -> bool:
+        """Whether the last channel is known to be alpha. For an array, say so with alpha=True."""
+        return self._native.metadata()[3]
+
     def evaluate(self) -> Self:
         """Starts the work, and keeps the result for all later uses."""
         self._native.evaluate()
@@ -164,6 +181,16 @@ class Image:
         if copy is False:
             raise ValueError("an image is on its device, and cannot become an array without a copy")
         return np.asarray(_arrays.download(self._native), dtype)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: object,
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+    ) -> Any:
+        """np.mean(image) is NumPy's mean of all samples, where image.mean() has one for each channel."""
+        return _numpy_functions.call_on_arrays(function, arguments, keywords, Image)
 
     def __dlpack__(self, **options: Any) -> Any:
         """Of a copy in host memory."""
@@ -219,8 +246,8 @@ class Image:
     __le__ = _operator("less_equal")
     __gt__ = _operator("greater")
     __ge__ = _operator("greater_equal")
-    __eq__ = _operator("equal")  # type: ignore[assignment]
-    __ne__ = _operator("not_equal")  # type: ignore[assignment]
+    __eq__ = _equality("equal")
+    __ne__ = _equality("not_equal")
 
 
 def read(path: PathLike, page: int = 0) -> Image:
@@ -241,4 +268,4 @@ def write(
     compression: Of TIFF: none, lzw (the default), deflate or packbits. Bits are always Group 4.
     quality: Of JPEG, 1 to 100.
     """
-    _core.write(native(image), path, compression, quality)
+    _core.write(native(image), path, {"compression": compression, "quality": quality})

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, Unpack
+from typing import Any, NamedTuple, TypeAlias, Unpack
 
 from pixkiln import _core
 from pixkiln._devices import current_context
 from pixkiln._errors import Notice
-from pixkiln._image import Image, ImageLike, PathLike, native, wrapped
-from pixkiln._options import BlendOptions, PageOptions, ScanOptions, VideoOptions
+from pixkiln._image import ImageLike, PathLike, native, wrapped
+from pixkiln._job_types import BlendOptions, CleanPage, PageOptions, ScannedPage, ScanOptions, VideoOptions
 
 # Takes the items so far and their total, or 0 if that is not known.
 Progress: TypeAlias = Callable[[int, int], object]
@@ -22,26 +22,6 @@ class Skew(NamedTuple):
 
     degrees: float | None
     confidence: float
-
-
-class CleanPage(NamedTuple):
-    image: Image
-    resolution: float | None
-    resolution_assumed: bool
-    skew: float | None
-    confidence: float | None
-
-
-class ScannedPage(NamedTuple):
-    """A line of `pixkiln scan --report`. Pages count from 1."""
-
-    file: Path
-    page: int
-    resolution: float | None
-    resolution_assumed: bool
-    skew: float | None
-    confidence: float | None
-    error: str | None
 
 
 @dataclass
@@ -64,8 +44,8 @@ class Listener:
     def notice(self, message: str) -> None:
         self.report.notices.append(message)
 
-    def page(self, file: Path, number: int, facts: "_core._Facts", error: str) -> None:
-        self.report.pages.append(ScannedPage(file, number, *facts, error or None))
+    def page(self, file: Path, number: int, facts: list[Any], error: str) -> None:
+        self.report.pages.append(ScannedPage._make([file, number, *facts, error or None]))
 
     def finish(self, outcome: tuple[int, list[str]]) -> Report:
         self.report.items, self.report.failures = outcome

@@ -1,5 +1,6 @@
 """Whole kernels of the user's."""
 
+import numbers
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,14 @@ from pixkiln._image import Image, Operand, native, wrapped
 
 
 def _argument(given: object, context: _core.Context) -> object:
-    if isinstance(given, np.number):
+    """An image, or a number with the name of its type. The library converts it to its parameter's."""
+    if isinstance(given, np.int32 | np.uint32 | np.int64 | np.float32 | np.float64):
         return given.dtype.name, given.item()
-    if isinstance(given, int):
-        return "int32", np.int32(given).item()
-    return ("float32", given) if isinstance(given, float) else native(given, context)
+    if isinstance(given, int | np.integer | np.bool_):
+        for dtype in (np.int32, np.int64):
+            if np.iinfo(dtype).min <= int(given) <= np.iinfo(dtype).max:
+                return np.dtype(dtype).name, int(given)
+    return ("float", float(given)) if isinstance(given, numbers.Real) else native(given, context)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Kernel:
     ) -> Image:
         """Starts the kernel on a new image of that shape and dtype.
 
-        arguments: Images and numbers. An int is an `int`, a float a `float`, and NumPy numbers are as typed.
+        arguments: Images, which must have their parameter's type, and numbers, which are converted to it.
         items: Work-items in x and y, by default the result's size. They are rounded up to whole groups.
         group: By default 32 by 8, or less where the device needs it.
         zeroed: Clear the result first, for a kernel that does not write all of it.

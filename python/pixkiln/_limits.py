@@ -20,5 +20,4 @@ def limits() -> Limits:
 
 def set_limits(*, pixels: int | None = None, pages: int | None = None, canvas: int | None = None) -> None:
     """Changes those that are given, for all threads."""
-    wanted = zip((pixels, pages, canvas), limits(), strict=True)
-    _core.set_limits(*(old if new is None else new for new, old in wanted))
+    _core.set_limits({"pixels": pixels, "pages": pages, "canvas": canvas})

@@ -1,7 +1,6 @@
-"""The catalog's operations, whose types stand in _operations.pyi."""
+"""The declared operations, whose types stand in _operations.pyi."""
 
-from pixkiln._catalog import functions
+from pixkiln._catalog import FUNCTIONS
 
-_made = functions()
-globals().update(_made)
-__all__ = list(_made)
+globals().update(FUNCTIONS)
+__all__ = list(FUNCTIONS)

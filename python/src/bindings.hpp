@@ -25,6 +25,7 @@ Sample parse_sample(std::string_view text);
 
 void bind_images(nb::module_& module);
 void bind_operations(nb::module_& module);
+void bind_kernels(nb::module_& module);
 void bind_jobs(nb::module_& module);
 
 }  // namespace pixkiln::python

@@ -1,7 +1,8 @@
 // Pixels in and out. They cross as rows of bytes, which the Python half lays out.
 #include <nanobind/ndarray.h>
 
-#include "bindings.hpp"
+#include "jobs/options.hpp"
+#include "keywords.hpp"
 
 namespace pixkiln::python {
 namespace {
@@ -37,12 +38,14 @@ nb::tuple metadata_of(const Image& image) {
   const nb::object none = nb::none();
   return nb::make_tuple(resolution ? nb::make_tuple(resolution->x, resolution->y) : none,
                         position ? nb::make_tuple(position->x, position->y) : none,
-                        profile ? nb::bytes(profile->data(), profile->size()) : none);
+                        profile ? nb::bytes(profile->data(), profile->size()) : none, image.metadata().alpha);
 }
 
 Image with_metadata(const Image& image, std::optional<std::pair<double, double>> resolution,
-                    std::optional<std::pair<int, int>> position, const std::optional<nb::bytes>& profile) {
+                    std::optional<std::pair<int, int>> position, const std::optional<nb::bytes>& profile,
+                    bool alpha) {
   Metadata metadata;
+  metadata.alpha = alpha;
   if (resolution) metadata.resolution = {resolution->first, resolution->second};
   if (position) metadata.position = {position->first, position->second};
   if (profile) {
@@ -63,7 +66,7 @@ void bind_images(nb::module_& module) {
            })
       .def("context", &Image::context)
       .def("metadata", metadata_of)
-      .def("with_metadata", with_metadata, nb::arg().none(), nb::arg().none(), nb::arg().none())
+      .def("with_metadata", with_metadata, nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("download", download_rows)
       .def("evaluate", &Image::evaluate, Unlocked())
       .def(
@@ -82,16 +85,11 @@ void bind_images(nb::module_& module) {
         return upload(ImageReader(path).decode(page), context);
       },
       Unlocked());
-  module.def(
-      "write",
-      [](const Image& image, const std::filesystem::path& path, std::optional<std::string> compression,
-         std::optional<int> quality) {
-        WriteOptions options;
-        if (compression) options.compression = parse_compression(*compression);
-        options.quality = quality.value_or(options.quality);
-        write(image, path, options);
-      },
-      nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), Unlocked());
+  module.def("write", [](const Image& image, const std::filesystem::path& path, const nb::dict& keywords) {
+    const WriteOptions options = options_from(jobs::write_options(), keywords);
+    const nb::gil_scoped_release unlocked;
+    write(image, path, options);
+  });
 }
 
 }  // namespace pixkiln::python

@@ -3,8 +3,11 @@
 #include <future>
 #include <mutex>
 
-#include "job_options.hpp"
+#include "base/limits.hpp"
+#include "jobs/options.hpp"
 #include "jobs/scan_plan.hpp"
+#include "keywords.hpp"
+#include "ops/page/clean_page.hpp"
 
 namespace pixkiln::python {
 namespace {
@@ -15,11 +18,26 @@ nb::object decoded(const std::string& message) {
   return nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));
 }
 
-nb::tuple to_python(const PageFacts& facts) {
-  const nb::object none = nb::none();
-  return nb::make_tuple(facts.resolution ? nb::cast(facts.resolution->x) : none, facts.resolution_assumed,
-                        facts.skew ? nb::cast(facts.skew->degrees) : none,
-                        facts.skew ? nb::cast(facts.skew->confidence) : none);
+nb::list to_python(const PageFacts& facts) {
+  nb::list values;
+  for (const jobs::PageFact& fact : jobs::page_facts()) values.append(fact.of(facts));
+  return values;
+}
+
+nb::dict describe_jobs() {
+  nb::dict described;
+  for (const OptionTable* table : std::initializer_list<const OptionTable*>{
+           &page::declared_options(), &jobs::scan_options(), &jobs::video_options(), &jobs::blend_options(),
+           &limit_options()})
+    described[table->name.c_str()] = describe_options(*table);
+  return described;
+}
+
+nb::list describe_page_facts() {
+  nb::list described;
+  for (const jobs::PageFact& fact : jobs::page_facts())
+    described.append(nb::make_tuple(fact.name, fact.python_type));
+  return described;
 }
 
 // `listener` has the methods progress(), notice() and page().
@@ -80,7 +98,7 @@ class WatchedJob {
 nb::tuple run_scan(const std::vector<fs::path>& inputs, const fs::path& output, const nb::dict& keywords,
                    const Context& context, nb::object listener) {
   WatchedJob job(std::move(listener));
-  ScanOptions options = scan_options(keywords);
+  ScanOptions options = options_from(jobs::scan_options(), keywords);
   options.on_page = [&](const ScannedPage& page) {
     job.post([=](nb::handle to) {
       to.attr("page")(page.file, page.page, to_python(page.facts), decoded(page.error));
@@ -92,7 +110,7 @@ nb::tuple run_scan(const std::vector<fs::path>& inputs, const fs::path& output, 
 
 nb::tuple run_video(const fs::path& input, const fs::path& output, const nb::dict& keywords,
                     const Context& context, nb::object listener) {
-  const VideoOptions options = video_options(keywords);
+  const VideoOptions options = options_from(jobs::video_options(), keywords);
   return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) {
     return video(input, output, options, context, control);
   });
@@ -105,14 +123,14 @@ nb::tuple run_blend(const std::vector<std::pair<fs::path, std::optional<std::pai
   layers.reserve(placed.size());
   for (const auto& [path, place] : placed)
     layers.push_back({path, place ? std::optional(Point{place->first, place->second}) : std::nullopt});
-  const BlendOptions options = blend_options(keywords);
+  const BlendOptions options = options_from(jobs::blend_options(), keywords);
   return WatchedJob(std::move(listener)).run(context, [&](const JobControl& control) {
     return blend(layers, output, options, context, control);
   });
 }
 
 nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
-  const PageOptions options = page_options(keywords);
+  const PageOptions options = options_from(page::declared_options(), keywords);
   const CleanPage page = [&] {
     const nb::gil_scoped_release unlocked;
     return clean_page(image, options);
@@ -123,7 +141,7 @@ nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
 // The files that a batch has yet to do. It needs no device.
 std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder,
                                  const nb::dict& keywords) {
-  const ScanOptions options = scan_options(keywords);
+  const ScanOptions options = options_from(jobs::scan_options(), keywords);
   const nb::gil_scoped_release unlocked;
   std::vector<fs::path> files;
   const jobs::ScanPlan plan = jobs::plan_scan(inputs, folder / "", options);
@@ -134,6 +152,8 @@ std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
+  module.def("job_options", describe_jobs);
+  module.def("page_facts", describe_page_facts);
   module.def("scan", run_scan);
   module.def("video", run_video);
   module.def("blend", run_blend);

@@ -1,5 +1,6 @@
-#include "base/text.hpp"
-#include "bindings.hpp"
+#include "base/limits.hpp"
+#include "base/syntax.hpp"
+#include "keywords.hpp"
 
 namespace pixkiln::python {
 namespace {
@@ -58,9 +59,8 @@ void bind_limits(nb::module_& module) {
     const auto [pixels, pages, canvas] = limits();
     return nb::make_tuple(pixels, pages, canvas);
   });
-  module.def("set_limits", [](std::int64_t pixels, std::int64_t pages, std::int64_t canvas) {
-    set_limits({pixels, pages, canvas});
-  });
+  module.def("set_limits",
+             [](const nb::dict& keywords) { set_limits(options_from(limit_options(), keywords, limits())); });
 }
 
 }  // namespace
@@ -79,9 +79,16 @@ NB_MODULE(_core, module) {
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(python::translate_error);
   module.attr("version") = PIXKILN_VERSION;
+  pixkiln::set_callers_syntax(pixkiln::Syntax::python);
+  module.def("name_flags_in_messages", [](bool flags) {
+    pixkiln::set_callers_syntax(flags ? pixkiln::Syntax::command_line : pixkiln::Syntax::python);
+  });
+  module.def("messages_name_flags",
+             [] { return pixkiln::callers_syntax() == pixkiln::Syntax::command_line; });
   python::bind_devices(module);
   python::bind_limits(module);
   python::bind_images(module);
   python::bind_operations(module);
+  python::bind_kernels(module);
   python::bind_jobs(module);
 }

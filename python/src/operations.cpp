@@ -1,120 +1,99 @@
-// The catalog, and the operations that it cannot describe: those on several images, and users' kernels.
-#include "bindings.hpp"
+// The declared operations, and the few functions on images that give no image.
+#include <fmt/format.h>
+
+#include "catalog/signatures.hpp"
+#include "keywords.hpp"
 
 namespace pixkiln::python {
 namespace {
 
-using NumberOrImage = std::variant<double, Image>;
-
-Operand operand(const NumberOrImage& value) {
-  return std::visit([](const auto& held) { return Operand(held); }, value);
+nb::dict describe_input(const graph::Input& input) {
+  constexpr std::array<std::string_view, 3> kinds{"image", "operand", "list"};
+  nb::dict entry;
+  entry["name"] = input.name;
+  entry["help"] = input.help;
+  entry["kind"] = kinds.at(static_cast<std::size_t>(input.kind));
+  entry["types"] = input.types.names();
+  entry["default"] = input.default_number;
+  entry["spread"] = input.spread;
+  return entry;
 }
 
-nb::list describe_operations() {
-  constexpr std::array<std::string_view, 4> kinds{"integer", "number", "choice", "text"};
-  nb::list described;
-  for (const Operation& operation : operations()) {
-    nb::list parameters;
-    for (const Parameter& each : operation.parameters) {
-      parameters.append(nb::make_tuple(each.name, each.help, kinds.at(static_cast<std::size_t>(each.kind)),
-                                       each.default_value, each.choices));
+nb::dict describe_operation(const graph::Signature& operation) {
+  nb::list inputs;
+  for (const graph::Input& input : operation.inputs) inputs.append(describe_input(input));
+  nb::list outputs;
+  for (const graph::Output& output : operation.outputs)
+    outputs.append(nb::make_tuple(output.name, output.help, output.is_list));
+  nb::list images;
+  for (const Shape& shape : catalog::Example(operation).shapes(0, 0))
+    images.append(nb::make_tuple(shape.width, shape.height, shape.channels, name(shape.type)));
+  nb::dict entry;
+  entry["name"] = operation.name;
+  entry["help"] = operation.summary;
+  entry["inputs"] = inputs;
+  entry["outputs"] = outputs;
+  entry["options"] = describe_options(operation);
+  entry["example_settings"] = catalog::parse_settings(operation.name, operation.example_settings);
+  entry["example_images"] = images;
+  return entry;
+}
+
+std::shared_ptr<void> options_of(const graph::Signature& operation, const nb::dict& keywords) {
+  std::shared_ptr<void> options = operation.default_options();
+  store_keywords(operation, keywords, options.get());
+  return options;
+}
+
+std::vector<Image> call_operation(std::size_t index, const nb::list& values, const nb::dict& keywords) {
+  const graph::Signature& operation = *catalog::signatures().at(index);
+  graph::Inputs inputs;
+  inputs.reserve(values.size());
+  for (const nb::handle value : values) {
+    const graph::Input& input = operation.inputs[std::min(inputs.size(), operation.inputs.size() - 1)];
+    if (nb::isinstance<Image>(value)) {
+      inputs.emplace_back(nb::cast<const Image&>(value));
+    } else if (input.kind == graph::Input::Kind::operand) {
+      inputs.emplace_back(nb::cast<double>(value));
+    } else {
+      throw ArgumentError(fmt::format("{}: {} cannot be a number, such as {}", operation.name, input.name,
+                                      nb::repr(value).c_str()));
     }
-    described.append(nb::make_tuple(operation.name, operation.help, parameters));
   }
-  return described;
-}
-
-const std::map<std::string, Image (*)(const Operand&, const Operand&)>& two_operand_functions() {
-  static const std::map<std::string, Image (*)(const Operand&, const Operand&)> functions{
-      {"add", add},
-      {"subtract", subtract},
-      {"multiply", multiply},
-      {"divide", divide},
-      {"pow", pow},
-      {"min", min},
-      {"max", max},
-      {"less", less},
-      {"less_equal", less_equal},
-      {"greater", greater},
-      {"greater_equal", greater_equal},
-      {"equal", equal},
-      {"not_equal", not_equal},
-      {"bitwise_and", bitwise_and},
-      {"bitwise_or", bitwise_or},
-      {"bitwise_xor", bitwise_xor}};
-  return functions;
-}
-
-// A number comes with NumPy's name for its type.
-KernelArgument kernel_argument(nb::handle given) {
-  if (nb::isinstance<Image>(given)) return nb::cast<Image>(given);
-  const auto [type, value] = nb::cast<std::pair<std::string, nb::object>>(given);
-  if (type == "int32") return nb::cast<std::int32_t>(value);
-  if (type == "uint32") return nb::cast<std::uint32_t>(value);
-  if (type == "int64") return nb::cast<std::int64_t>(value);
-  if (type == "float32") return nb::cast<float>(value);
-  if (type == "float64") return nb::cast<double>(value);
-  throw ArgumentError("a kernel takes images, int32, uint32, int64, float32 and float64, and was given " +
-                      type);
-}
-
-Image launch_kernel(const Context& context, const std::string& name, const std::string& source,
-                    std::array<int, 3> sizes, std::string_view type, const nb::list& given,
-                    std::optional<std::array<int, 2>> items, std::optional<std::array<int, 2>> group,
-                    bool zeroed) {
-  std::vector<KernelArgument> arguments;
-  for (const nb::handle each : given) arguments.push_back(kernel_argument(each));
+  const std::shared_ptr<void> options = options_of(operation, keywords);
   const nb::gil_scoped_release unlocked;
-  Kernels kernels(context);
-  kernels.add(name, source);
-  return kernels.launch(name, {sizes[0], sizes[1], sizes[2], parse_sample(type)}, arguments,
-                        {items, group, zeroed});
+  return operation.call(inputs, options.get());
 }
 
-Connectivity connectivity_of(int neighbours) {
+std::optional<std::pair<int, int>> reach_of(std::size_t index, const nb::dict& keywords) {
+  const graph::Signature& operation = *catalog::signatures().at(index);
+  if (!operation.reach_with) return std::nullopt;
+  const graph::Reach reach = operation.reach_with(options_of(operation, keywords).get());
+  return std::pair(reach.rows, reach.columns);
+}
+
+std::vector<std::array<int, 5>> list_components(const Image& image, int neighbours) {
   if (neighbours != 4 && neighbours != 8)
-    throw ArgumentError("connectivity is " + std::to_string(neighbours) + ", and must be 4 or 8");
-  return neighbours == 4 ? Connectivity::four : Connectivity::eight;
+    throw ArgumentError(fmt::format("components: connectivity is {}, and must be 4 or 8", neighbours));
+  std::vector<std::array<int, 5>> found;
+  for (const auto& [box, area] :
+       components(image, {neighbours == 4 ? Connectivity::four : Connectivity::eight}))
+    found.push_back({box.x, box.y, box.width, box.height, area});
+  return found;
 }
 
 }  // namespace
 
 void bind_operations(nb::module_& module) {
-  module.def("operations", describe_operations);
-  module.def(
-      "apply",
-      [](std::size_t index, const Image& image, const Settings& settings) {
-        return operations().at(index).bind(settings)(image);
-      },
-      Unlocked());
-  module.def("takes_two", [](const std::string& name) { return two_operand_functions().contains(name); });
-  module.def(
-      "combine",
-      [](const std::string& name, const NumberOrImage& a, const NumberOrImage& b) {
-        return two_operand_functions().at(name)(operand(a), operand(b));
-      },
-      Unlocked());
-  module.def("select", [](const Image& mask, const NumberOrImage& a, const NumberOrImage& b) {
-    return select(mask, operand(a), operand(b));
+  module.def("operations", [] {
+    nb::list described;
+    for (const graph::Signature* operation : catalog::signatures())
+      described.append(describe_operation(*operation));
+    return described;
   });
-  module.def("lookup", lookup, Unlocked());
-  module.def("split", split);
-  module.def("merge", merge);
-  module.def(
-      "seed_fill",
-      [](const Image& mask, const Image& seeds, int neighbours) {
-        return seed_fill(seeds, mask, {connectivity_of(neighbours)});
-      },
-      Unlocked());
-  module.def(
-      "components",
-      [](const Image& image, int neighbours) {
-        std::vector<std::array<int, 5>> found;
-        for (const auto& [box, area] : components(image, {connectivity_of(neighbours)}))
-          found.push_back({box.x, box.y, box.width, box.height, area});
-        return found;
-      },
-      Unlocked());
+  module.def("apply", call_operation);
+  module.def("reach", reach_of);
+  module.def("components", list_components, Unlocked());
   module.def(
       "find_skew",
       [](const Image& image) {
@@ -122,12 +101,6 @@ void bind_operations(nb::module_& module) {
         return std::pair(skew.degrees, skew.confidence);
       },
       Unlocked());
-  module.def("expression", [](const std::string& code, const std::vector<Image>& inputs,
-                              const std::string& to, const std::map<std::string, double>& scalars) {
-    return expression(code, inputs, {to == "same" ? std::nullopt : std::optional(parse_sample(to)), scalars});
-  });
-  module.def("launch", launch_kernel, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg().none(), nb::arg().none(), nb::arg());
 }
 
 }  // namespace pixkiln::python

@@ -45,6 +45,9 @@ class DeclaredOptions : public Table {
   /// Throws ArgumentError for a value that is out of its range.
   void check(const Options& values) const { this->check_values(&values); }
 
+  /// The command's help lists the options that follow under this.
+  void heading(std::string text) { heading_ = std::move(text); }
+
   template <typename Where>
   Option& flag(std::string name, Where where, std::string help) {
     Option& option = add(std::move(name), where, std::move(help), Option::Kind::flag, read_flag);
@@ -177,6 +180,7 @@ class DeclaredOptions : public Table {
   Option& form(std::string name, std::string help, std::string expected,
                bool (*parse)(std::string_view text, Options& values)) {
     Option& option = this->options.emplace_back(Option{name, std::move(help), Option::Kind::form, name});
+    option.heading = heading_;
     option.expected = std::move(expected);
     option.store = [parse](void* values, std::string_view text) {
       return parse(text, *static_cast<Options*>(values));
@@ -222,6 +226,7 @@ class DeclaredOptions : public Table {
   Option& start(std::string name, const Where& where, std::string help, Option::Kind kind) {
     Option& option = this->options.emplace_back(Option{name, std::move(help), kind, name});
     if constexpr (!std::is_member_pointer_v<Where>) option.field = where.path;
+    option.heading = heading_;
     option.optional = !std::is_same_v<Stored<Where>, Value<Where>>;
     return option;
   }
@@ -237,6 +242,8 @@ class DeclaredOptions : public Table {
     };
     return option;
   }
+
+  std::string heading_;
 };
 
 /// The options of a job, as `describe` declares them.

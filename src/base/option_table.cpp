@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <cmath>
 
 #include "base/syntax.hpp"
@@ -29,7 +30,7 @@ std::string expected_of(const Option& option) {
     case Option::Kind::matrix:
       return "rows of equally many numbers, as in ((1,0),(0,1))";
     case Option::Kind::pairs:
-      return "KEY=VALUE";
+      return spell({"KEY=VALUE", "a dict of names and their values", "KEY=VALUE"});
     default:
       return "a finite number" + range;
   }
@@ -45,6 +46,23 @@ bool Option::has_range() const {
   return minimum < maximum && maximum < std::numeric_limits<int>::max();
 }
 
+std::string Option::flags() const {
+  return command_line.flags.empty() ? flag_for(name) : command_line.flags;
+}
+
+std::string Option::placeholder() const {
+  if (!command_line.placeholder.empty()) return command_line.placeholder;
+  constexpr std::array<std::string_view, 10> words{"",     "INT",  "FLOAT",  "NAME",      "TEXT",
+                                                   "FILE", "LIST", "MATRIX", "KEY=VALUE", "TEXT"};
+  return std::string(words.at(static_cast<std::size_t>(kind)));
+}
+
+std::string_view name(Option::Kind kind) {
+  constexpr std::array<std::string_view, 10> names{"flag", "integer", "number", "choice", "text",
+                                                   "path", "list",    "matrix", "pairs",  "form"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 const Option* OptionTable::find(std::string_view option) const {
   for (const Option& each : options) {
     if (each.name == option) return &each;
@@ -54,12 +72,8 @@ const Option* OptionTable::find(std::string_view option) const {
 }
 
 std::string OptionTable::spell_name(const Option& option) const {
-  std::string flag = option.name;
-  if (is_job) {
-    const std::string& own = option.command_line.flags;
-    flag = own.empty() ? flag_for(option.name) : std::string(split_text(own, ',').back());
-  }
-  return spell({flag, option.name, option.field});
+  const std::string flags = is_job ? option.flags() : option.name;
+  return spell({std::string(split_text(flags, ',').back()), option.name, option.field});
 }
 
 void OptionTable::set(void* values, const Option& option, std::string_view text) const {

@@ -51,17 +51,20 @@ struct Option {
   std::string python_type{};
   bool in_python = true;
 
+  /// Under which the command's help lists it.
+  std::string heading{};
+
   /// Only jobs have these.
   struct CommandLine {
     bool offered = true;
-    /// Empty is the name with dashes. Otherwise in CLI11's notation, such as "-l,--levels".
+    /// Empty is the name with dashes. Otherwise a list, such as "-l,--levels".
     std::string flags{};
-    /// What the help shows for the value, such as "WxH".
+    /// What the help shows for the value, such as "WxH". Empty is the usual word for the kind.
     std::string placeholder{};
-    /// A heading of the help.
-    std::string group{};
     /// The value may be left out, and is then this.
     std::string implied{};
+    /// Replaces the option's own, where that only stands for "not given".
+    std::optional<double> minimum{};
     /// The names of earlier options that cannot be given with it.
     std::vector<std::string> excludes{};
   } command_line{};
@@ -72,7 +75,14 @@ struct Option {
   std::function<std::optional<std::string>(const void* options)> fault{};
 
   [[nodiscard]] bool has_range() const;
+  /// A flag that is not plainly off by default also has a form with `--no-`.
+  [[nodiscard]] bool has_negation() const { return kind == Kind::flag && default_text != "false"; }
+  /// These two are those of `command_line`, or the usual ones.
+  [[nodiscard]] std::string flags() const;
+  [[nodiscard]] std::string placeholder() const;
 };
+
+std::string_view name(Option::Kind kind);
 
 struct OptionTable {
   /// The operation or job.

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "base/syntax.hpp"
 #include "io/image_file.hpp"
 #include "jobs/in_flight.hpp"
 
@@ -59,10 +60,11 @@ void mention_doubts(const std::vector<LayerSource>& sources, Tracker& tracker) {
     return !source.info.metadata.position && !has_alpha(source.info.shape);
   };
   if (std::ranges::count_if(sources, is_loose) > 1) {
-    tracker.notice(
-        fmt::format("{} and others have neither a position nor alpha, and lie on each other at "
-                    "0,0; give X,Y after each name",
-                    std::ranges::find_if(sources, is_loose)->name));
+    tracker.notice(fmt::format(
+        "{} and others have neither a position nor alpha, and lie on each other at "
+        "0,0; give {}",
+        std::ranges::find_if(sources, is_loose)->name,
+        spell({"X,Y after each name", "each layer as (name, (x, y))", "each LayerFile a position"})));
   }
 }
 

@@ -1,4 +1,5 @@
 #include "pixkiln/video_pipeline.hpp"
+#include "base/syntax.hpp"
 
 #include <limits>
 #include <numeric>
@@ -80,7 +81,8 @@ VideoPipeline::VideoPipeline(const VideoFormat& input, const PictureOptions& opt
   if (input.rate.numerator < 1 || input.rate.denominator < 1)
     throw ArgumentError("video: the frame rate must be above 0");
   if (options.bob && options.deinterlace == Deinterlace::off)
-    throw ArgumentError("video: bob needs a deinterlacer, and deinterlacing is off");
+    throw ArgumentError("video: bob needs a deinterlacer; leave out " + spell_flag("bob") + " or " +
+                        spell({"--deinterlace off", "deinterlace=\"off\"", "Deinterlace::off"}));
   State& own = *state_;
   FrameFormat format = input.frame;
   if (options.deinterlace != Deinterlace::off) {

@@ -19,11 +19,11 @@ void require_same(std::string_view what, const Image& actual, const HostImage& e
 
 std::vector<Check> select_checks(const std::vector<std::string>& names) {
   std::vector<Check> all;
-  for (const auto family : {array_checks, page_checks, frame_checks, blend_checks})
+  for (const auto family : {array_checks, page_checks, frame_checks, blend_checks, example_checks})
     std::ranges::copy(family(), std::back_inserter(all));
   if (names.empty()) return all;
   std::vector<std::string_view> known(all.size());
-  std::ranges::transform(all, known.begin(), &Check::name);
+  std::ranges::transform(all, known.begin(), [](const Check& check) { return std::string_view(check.name); });
   std::vector<Check> chosen(names.size());
   std::ranges::transform(names, chosen.begin(),
                          [&](const std::string& name) { return all[find_name("check", name, known)]; });

@@ -2,6 +2,7 @@
 // `pixkiln selftest` runs them on a user's driver, and the tests under Oclgrind.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,9 +11,9 @@
 namespace pixkiln::checks {
 
 struct Check {
-  std::string_view name;
+  std::string name;
   /// Throws an Error that says which result is wrong, and where.
-  void (*run)(const Context&);
+  std::function<void(const Context&)> run;
 };
 
 /// All of them if `names` is empty. Throws ArgumentError for an unknown name.

@@ -22,5 +22,6 @@ std::vector<Check> array_checks();
 std::vector<Check> page_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> blend_checks();
+std::vector<Check> example_checks();
 
 }  // namespace pixkiln::checks

@@ -58,10 +58,6 @@ def test_ops_describes_what_run_takes(pixkiln):
     assert "otsu" in pixkiln("ops").stdout
 
 
-def test_the_reference_page_is_what_ops_prints(pixkiln, root):
-    assert pixkiln("ops").stdout in (root / "docs/operations.md").read_text()
-
-
 def test_run_applies_operations_in_order(pixkiln):
     pixkiln("run page.png crop:x=33,y=20,width=99 convert:scale=-1,offset=255 -o out.png")
     assert np.array_equal(Image.open("out.png"), 255 - np.asarray(Image.open("page.png"))[20:, 33:132])

@@ -14,6 +14,7 @@
 #include "io/tiff_directories.hpp"
 #include "io/video_stream.hpp"
 #include "io/y4m_header.hpp"
+#include "ops/own_code/parameters.hpp"
 #include "pixkiln/limits.hpp"
 #include "runtime/disk_cache.hpp"
 
@@ -109,6 +110,11 @@ void operations(Bytes input) {
   require(parse_operation(as_text(input)) != nullptr);
 }
 
+void kernel(Bytes input) {
+  for (const own_code::KernelParameter& parameter : own_code::parameters_of("k", as_text(input)))
+    require(!parameter.name.empty());
+}
+
 void lists(Bytes input) {
   // Without a slash a list can name no list but itself and its neighbour.
   const std::string_view text = as_text(input);
@@ -148,8 +154,11 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   pixkiln::set_limits({.pixels = 1 << 18});
   const std::map<std::string, void (*)(pixkiln::Bytes)> targets{
-      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},   {"y4m", fuzz::y4m},   {"operations", fuzz::operations},
-      {"lists", fuzz::lists}, {"cache", fuzz::cache}, {"exif", fuzz::exif}, {"png", fuzz::png}};
+      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},
+      {"y4m", fuzz::y4m},     {"operations", fuzz::operations},
+      {"lists", fuzz::lists}, {"kernel", fuzz::kernel},
+      {"cache", fuzz::cache}, {"exif", fuzz::exif},
+      {"png", fuzz::png}};
   const char* name = std::getenv("PIXKILN_FUZZ");
   target = targets.at(name != nullptr ? name : "");
   // The cache's target writes its own seed, before the corpus is read.

@@ -1,3 +1,4 @@
+#include "ops/own_code/parameters.hpp"
 #include "tests/device_test.hpp"
 
 namespace pixkiln::test {
@@ -66,7 +67,7 @@ TEST_P(OwnCode, AKernelIsLaunchedByNameOnViews) {
 TEST_P(OwnCode, AKernelsMistakesAreNamed) {
   Kernels kernels(context());
   kernels.add("shift", shift_source);
-  kernels.add("broken", "// one\r\n// two\r\nkernel void broken(PK_IMAGE(uchar, out)) { misspelt; }");
+  kernels.add("broken", "// one\r\n// two\r\nkernel void broken(PK_IMAGE(short, out)) { misspelt; }");
   kernels.add("absent", shift_source);
   const Image image = on_device(reference::noise({4, 4}, 1));
   const auto failure = [&](const std::string& name, const std::vector<KernelArgument>& arguments) {
@@ -75,8 +76,37 @@ TEST_P(OwnCode, AKernelsMistakesAreNamed) {
   EXPECT_THAT(failure("broken", {}), AllOf(HasSubstr("broken:3:"), HasSubstr("misspelt")));
   EXPECT_THAT(failure("unknown", {}), HasSubstr("no kernel 'unknown'"));
   EXPECT_THAT(failure("absent", {}), HasSubstr("no kernel of that name"));
-  EXPECT_THAT(failure("shift", {image, 1}), HasSubstr("takes 12 values"));
-  EXPECT_THAT(failure("shift", {image, 1, 1.0}), HasSubstr("do not match"));
+  EXPECT_THAT(failure("shift", {image, 1}), HasSubstr("takes 3 arguments after its result"));
+  EXPECT_THAT(failure("shift", {image, 1.5, 1.0}), HasSubstr("'by' has the type int, which cannot hold 1.5"));
+  EXPECT_THAT(failure("shift", {1, 1, 1.0}), HasSubstr("'in' is an image"));
+  EXPECT_THAT(failure("shift", {convert(image, {.to = Sample::u16}), 1, 1.0}),
+              HasSubstr("'in' has pixels of uchar"));
+  EXPECT_REFUSED(std::ignore = kernels.launch("shift", image.shape(), {image, 1, 1.0}),
+                 "'out' has pixels of short");
+}
+
+TEST_P(OwnCode, NumbersAreConvertedToTheirParametersTypes) {
+  Kernels kernels(context());
+  kernels.add("store", R"(
+    typedef float real;
+    #define SMALL unsigned short int
+    // void store(int other)
+    kernel void store(PK_IMAGE(real, out), const real a /* , int b */, SMALL b, long c, uint d) {
+      global real* row = PK_ROW(out, 0);
+      row[0] = a, row[1] = b, row[2] = c, row[3] = d >> 24;
+    })");
+  EXPECT_TRUE(same(kernels.launch("store", {4, 1, 1, Sample::f32}, {2, 60000.0, -3.0F, -1},
+                                  {.items = {{1, 1}}, .group = {{1, 1}}}),
+                   row_of(Sample::f32, {2, 60000, -3, 255})));
+}
+
+TEST(OwnCodeParameters, WhatNeedsThePreprocessorIsLeftAlone) {
+  for (const char* source : {"kernel void k(ALL_OF_THEM)", "kernel void k(global int* data, long offset)",
+                             "kernel void k(int a,\n#if B\nint b\n#endif\n)", "void k(int a", "/*"})
+    EXPECT_TRUE(own_code::parameters_of("k", source).empty()) << source;
+  const char* either = "#if A\n#define T int\n#else\n#define T float\n#endif\nkernel void k(T a, int2 b) {}";
+  EXPECT_EQ(own_code::parameters_of("k", either).at(0).type, nullptr);
+  EXPECT_EQ(own_code::parameters_of("k", either).at(1).type, nullptr);
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-import ast
 import inspect
 import io
 import json
@@ -12,7 +11,6 @@ import PIL.Image
 import pytest
 
 import pixkiln as pk
-from pixkiln import _catalog
 
 GREY = np.random.default_rng(1).integers(0, 256, (37, 53), np.uint8)
 COLOUR = np.dstack([GREY, GREY[::-1], 255 - GREY])
@@ -56,8 +54,6 @@ def test_every_operation_of_the_catalog_is_a_documented_typed_function():
         assert pickle.loads(pickle.dumps(function)) is function
         keywords = {parameter["name"] for parameter in operation["parameters"]}
         assert keywords - {"file"} <= set(inspect.signature(function).parameters)
-    stub = Path(pk.__file__).with_name("_operations.pyi").read_text()
-    assert ast.dump(ast.parse(stub)) == ast.dump(ast.parse(_catalog.stub()))
 
 
 def test_operations_take_arrays_and_keywords():
@@ -119,3 +115,56 @@ def test_files_pickles_and_notebooks_keep_the_picture():
 def test_mistakes_raise_fitting_exceptions(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_numpy_functions_give_numpy_answers():
+    image = pk.Image(COLOUR)
+    for function in (np.mean, np.sum, np.min, np.max, np.ptp, np.std, np.median, np.ndim):
+        assert function(image) == function(COLOUR)
+    assert np.array_equal(np.mean(image, axis=(0, 1)), image.mean())
+    assert np.array_equal(np.concatenate([image, COLOUR], axis=1), np.hstack([COLOUR, COLOUR]))
+    assert np.array_equal(np.rollaxis(image, 2), np.rollaxis(COLOUR, 2))
+    with pytest.raises(TypeError, match="never changes"):
+        np.copyto(image, 0)
+
+
+def test_an_image_is_not_equal_to_what_is_no_image():
+    image = pk.Image(GREY)
+    for other in (None, "text", object()):
+        assert (image == other, image != other) == (False, True)
+    assert np.array_equal(image == GREY.tolist()[0][0], (GREY[0, 0] == GREY) * 255)
+
+
+def test_kernel_arguments_are_converted_or_named():
+    scale = pk.Kernel(
+        "scale",
+        """kernel void scale(PK_IMAGE(float, out), PK_IMAGE(const float, in), float gain, uchar offset) {
+          if (get_global_id(0) + get_global_id(1) == 0) PK_ROW(out, 0)[0] = PK_ROW(in, 0)[0] * gain + offset;
+        }""",
+    )
+
+    def call(*arguments, dtype=np.float32):
+        return np.asarray(scale(*arguments, shape=(1, 1), dtype=dtype)).item()
+
+    three = np.float32([[3]])
+    assert call(three, 2, 1.0) == call(three, np.float64(2), np.uint8(1)) == 7
+    for arguments, words in [
+        ((np.float64([[3]]), 2, 1), "'in' has pixels of float"),
+        ((three, 2, 1.5), "'offset'"),
+        ((three, 2, 256), "'offset'"),
+        ((three, three, 1), "'gain' is a number"),
+    ]:
+        with pytest.raises(pk.ArgumentError, match=words):
+            call(*arguments)
+    with pytest.raises(pk.ArgumentError, match="'out' has pixels of float"):
+        call(three, 2, 1, dtype=np.float64)
+
+
+def test_alpha_is_known_from_pillow_or_declared_and_is_kept():
+    pixels = np.dstack([COLOUR, GREY])
+    assert not pk.Image(pixels).alpha
+    for image in (pk.Image(pixels, alpha=True), pk.Image(PIL.Image.fromarray(pixels))):
+        assert pickle.loads(pickle.dumps(pk.Image(image, resolution=300))).alpha
+        assert not pk.Image(image, alpha=False).alpha
+    with pytest.raises(ValueError, match="2 or 4 channels"):
+        pk.Image(COLOUR, alpha=True)

@@ -1,7 +1,5 @@
 """Operations on the chunks of a dask.array."""
 
-import inspect
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,32 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pixkiln as pk
-from pixkiln import _core
+from pixkiln._catalog import declared_reach
 from pixkiln.dask._workers import hold_device
-
-_POINTWISE = {
-    "abs", "bitwise_not", "clamp", "convert", "eight_bit", "exp", "expression", "grey", "log", "negate",
-    "over_white", "pack_rgb", "reorder", "sqrt", "threshold", "unpack_rgb", "with_alpha",
-}  # fmt: skip
-
-
-def _reach_of(function: Callable[..., pk.Image], options: dict[str, Any]) -> tuple[int, int]:
-    """How many rows and columns away a pixel of the result looks."""
-    name = getattr(function, "__name__", "")
-    if getattr(pk, name, None) is function:
-        given = {key: each.default for key, each in inspect.signature(function).parameters.items()} | options
-        if name in _POINTWISE or _core.takes_two(name):
-            return 0, 0
-        if name in ("dilate", "erode", "box_blur"):
-            return given["height"] // 2, given["width"] // 2
-        if name in ("open", "close", "close_safe"):
-            return given["height"] - 1, given["width"] - 1
-        if name in ("sauvola", "gaussian_blur"):
-            radius = given["radius"] or math.ceil(3 * given["sigma"])
-            return radius, radius
-    raise pk.ArgumentError(
-        f"{name or function} is not known to look only near each pixel; if it does, say how far with reach="
-    )
 
 
 def _on_chunk(
@@ -58,7 +32,12 @@ def apply(
     """
     if array.ndim not in (2, 3):
         raise pk.ArgumentError(f"an image has two or three axes, and the array has {array.ndim}")
-    reaches = _reach_of(function, options) if reach is None else (reach, reach)
+    reaches = declared_reach(function, options) if reach is None else (reach, reach)
+    if reaches is None:
+        name = getattr(function, "__name__", function)
+        raise pk.ArgumentError(
+            f"{name} is not known to look only near each pixel; if it does, say how far with reach="
+        )
     planes = (array if array.ndim == 3 else array[:, :, None]).rechunk({2: -1})
     # This only builds a recipe, which tells the result's type.
     sample = function(pk.Image(np.zeros((8, 8, planes.shape[2]), array.dtype)), **options)

@@ -12,9 +12,9 @@ from pixkiln import _core
 from pixkiln._devices import current_context
 from pixkiln._errors import ArgumentError
 from pixkiln._image import PathLike
+from pixkiln._job_types import ScanOptions
 from pixkiln._jobs import Listener, Progress, Report, as_paths, with_warnings
 from pixkiln._limits import Limits, limits
-from pixkiln._options import ScanOptions
 from pixkiln.dask._workers import gpus, hold_device, local_client
 
 # Enough to keep a worker's cores busy, and little to do again if it dies.
@@ -22,9 +22,12 @@ _MOST_FILES_A_TASK = 64
 _TASKS_A_WORKER = 4
 
 
-def _scan_files(files: list[Path], folder: Path, options: ScanOptions, allowed: Limits) -> Report:
+def _scan_files(
+    files: list[Path], folder: Path, options: ScanOptions, allowed: Limits, name_flags: bool
+) -> Report:
     hold_device()
-    _core.set_limits(*allowed)
+    _core.set_limits(allowed._asdict())
+    _core.name_flags_in_messages(name_flags)
     listener = Listener()
     return listener.finish(_core.scan(files, f"{folder}/", options, current_context(), listener))
 
@@ -69,7 +72,15 @@ def scan(
             max(len(files) // (_TASKS_A_WORKER * max(len(client.nthreads()), 1)), 1), _MOST_FILES_A_TASK
         )
         parts = [files[first : first + size] for first in range(0, len(files), size)]
-        futures = client.map(_scan_files, parts, folder=output, options=options, allowed=limits(), pure=False)
+        futures = client.map(
+            _scan_files,
+            parts,
+            folder=output,
+            options=options,
+            allowed=limits(),
+            name_flags=_core.messages_name_flags(),
+            pure=False,
+        )
         waiting = {future.key: number for number, future in enumerate(futures)}
         reports = [Report() for _ in parts]
         done = 0

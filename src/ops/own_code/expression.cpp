@@ -41,10 +41,12 @@ std::string functions_for(const std::string& code, const std::vector<std::string
       fmt::join(parameters, ", "), code, fmt::join(vectors, ", "), fmt::join(lanes, ", "));
 }
 
+// The choice before the first type.
+constexpr auto same_as_input = static_cast<Sample>(-1);
+
 struct TypedOptions {
   std::string code = "a";
-  // `bit` is no result of an expression, so it stands for the input's type.
-  Sample to = Sample::bit;
+  Sample to = same_as_input;
   std::map<std::string, double> scalars{};
 };
 
@@ -57,13 +59,13 @@ PIXKILN_OPERATION(expression, TypedOptions) {
                "In terms of the images' samples a, b, c and so on, as in max(a, 9.0f)");
   declare
       .choice("to", &TypedOptions::to, "The result's type",
-              {"same", "u8", "i8", "u16", "i16", "i32", "f32", "f64"})
+              {"same", "bit", "u8", "i8", "u16", "i16", "i32", "f32", "f64"}, same_as_input)
       .python_type = "str";
   declare.pairs("scalars", &TypedOptions::scalars, "Further names for the code. New values compile nothing");
   declare.pointwise();
   declare.example("code=a < 40 ? 0 : a * gain,scalars=(gain=1.25)");
   declare.call_by([](const graph::Inputs& in, const TypedOptions& options) {
-    const auto to = options.to == Sample::bit ? std::nullopt : std::optional(options.to);
+    const auto to = options.to == same_as_input ? std::nullopt : std::optional(options.to);
     return expression(options.code, graph::images_from(in, 0), {to, options.scalars});
   });
 }

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/layout.hpp"
 #include "base/text.hpp"
 #include "graph/node.hpp"
+#include "ops/own_code/parameters.hpp"
 #include "ops/own_code/user_prelude.cl.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/own_code.hpp"
@@ -30,6 +32,16 @@ runtime::Grid grid_for(const runtime::Device& device, const Shape& result, const
           divide_up<std::size_t>(down, group_height), static_cast<std::size_t>(group_height)};
 }
 
+void check_count(const std::string& name, const std::vector<own_code::KernelParameter>& parameters,
+                 std::size_t given) {
+  if (given + 1 == parameters.size()) return;
+  std::vector<std::string_view> names;
+  for (const own_code::KernelParameter& parameter : std::span(parameters).subspan(1))
+    names.push_back(parameter.name);
+  throw ArgumentError(fmt::format("{} takes {} arguments after its result ({}), and was given {}", name,
+                                  names.size(), fmt::join(names, ", "), given));
+}
+
 }  // namespace
 
 void Kernels::add(const std::string& name, std::string source) {
@@ -45,6 +57,11 @@ Image Kernels::launch(const std::string& name, const Shape& result,
   const auto source = sources_.find(name);
   if (source == sources_.end()) throw ArgumentError(fmt::format("no kernel '{}' has been added", name));
   check_shape(result);
+  const std::vector<own_code::KernelParameter> parameters = own_code::parameters_of(name, source->second);
+  if (!parameters.empty()) {
+    own_code::check_result(name, parameters[0], result.type);
+    check_count(name, parameters, arguments.size());
+  }
   runtime::Device& device = *context_.runtime();
   graph::require_support(name, device, result.type);
   const runtime::Grid grid = grid_for(device, result, options);
@@ -56,17 +73,19 @@ Image Kernels::launch(const std::string& name, const Shape& result,
   runtime::Arguments list;
   add_image(list, target);
   std::optional<Metadata> metadata;
-  for (const KernelArgument& argument : arguments) {
-    const auto add_one = [&]<typename T>(const T& value) {
-      if constexpr (std::is_same_v<T, Image>) {
-        graph::require_device(name, device, {value});
-        add_image(list, graph::evaluate(graph::in_whole_words(value)));
-        if (!metadata) metadata = value.metadata();
-      } else {
-        list.add(value);
-      }
-    };
-    std::visit(add_one, argument);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const auto* image = std::get_if<Image>(&arguments[index]);
+    const own_code::KernelParameter parameter =
+        parameters.empty() ? own_code::KernelParameter{.name = {}, .is_image = image != nullptr}
+                           : parameters[index + 1];
+    if (image == nullptr) {
+      own_code::add_number(name, parameter, arguments[index], list);
+      continue;
+    }
+    own_code::check_image(name, parameter, *image);
+    graph::require_device(name, device, {*image});
+    add_image(list, graph::evaluate(graph::in_whole_words(*image)));
+    if (!metadata) metadata = image->metadata();
   }
   runtime::Program program(name);
   program.add(kernels::user_prelude).generate(source->second, [&] { return source->second; });

@@ -133,22 +133,7 @@ Image tesseract_ink(const Image& image, Binarization threshold, double dpi) {
 
 }  // namespace
 
-void check_options(const PageOptions& options) {
-  constexpr double most_dpi = 100000;
-  if (options.dpi && !(*options.dpi >= 1 && *options.dpi <= most_dpi)) {
-    throw ArgumentError(
-        fmt::format("the resolution is {}, and must be from 1 to {} dpi", *options.dpi, most_dpi));
-  }
-  if (options.keep_grey && options.threshold != Binarization::automatic)
-    throw ArgumentError("a page that keeps its grey is not thresholded; leave out one of the two");
-}
-
 }  // namespace page
-
-Binarization parse_binarization(std::string_view name) {
-  constexpr std::array<std::string_view, 3> names{"auto", "otsu", "sauvola"};
-  return static_cast<Binarization>(find_name("threshold", name, names));
-}
 
 CleanPage clean_page(const Image& image, const PageOptions& options) {
   page::check_options(options);

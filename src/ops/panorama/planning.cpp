@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/limits.hpp"
+#include "base/syntax.hpp"
 #include "base/text.hpp"
 #include "ops/panorama/blender.hpp"
 #include "pixkiln/error.hpp"
@@ -31,8 +32,8 @@ constexpr int most_blend_levels = 29;
 void check_blend_options(const LayerBlendOptions& options) {
   if (const auto levels = options.levels;
       levels && (*levels == 0 || *levels < -most_blend_levels || *levels > most_blend_levels)) {
-    throw ArgumentError(fmt::format("blend: levels is {0}, and must be from 1 to {1}, or from -1 to -{1}",
-                                    *levels, most_blend_levels));
+    throw ArgumentError(fmt::format("blend: {2} is {0}, and must be from 1 to {1}, or from -1 to -{1}",
+                                    *levels, most_blend_levels, spell({"--levels", "levels", "levels"})));
   }
   if (const auto type = options.type;
       type && type != Sample::u8 && type != Sample::u16 && type != Sample::f32)

@@ -19,7 +19,8 @@ PIXKILN_OPERATION(pack_rgb, NoOptions) {
 }
 
 Image pack_rgb(const Image& image) {
-  if (image.type() != Sample::u8 || image.channels() < 3) {
+  pack_rgb_declaration().check(image);
+  if (image.channels() < 3) {
     throw ArgumentError(
         fmt::format("pack_rgb takes u8 with 3 or 4 channels, and the image is {}", to_string(image.shape())));
   }
@@ -37,8 +38,8 @@ PIXKILN_OPERATION(unpack_rgb, UnpackOptions) {
 }
 
 Image unpack_rgb(const Image& image, const UnpackOptions& options) {
-  unpack_rgb_declaration().check(options);
-  if (image.type() != Sample::i32 || image.channels() != 1) {
+  unpack_rgb_declaration().check(image, options);
+  if (image.channels() != 1) {
     throw ArgumentError(
         fmt::format("unpack_rgb takes i32 with 1 channel, and the image is {}", to_string(image.shape())));
   }

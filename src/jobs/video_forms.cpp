@@ -1,14 +1,12 @@
-#include "video_flags.hpp"
-
-#include <fmt/format.h>
+#include "jobs/video_forms.hpp"
 
 #include <cmath>
 #include <numeric>
 
+#include "base/option_table.hpp"
 #include "base/text.hpp"
-#include "pixkiln/error.hpp"
 
-namespace pixkiln::cli {
+namespace pixkiln::jobs {
 namespace {
 
 // Exactly `count` whole numbers of at least `least`, or nothing.
@@ -45,52 +43,44 @@ std::optional<Ratio> parse_rate(std::string_view text) {
 
 }  // namespace
 
-VideoFormat parse_raw(std::string_view text) {
+bool read_raw(std::string_view text, VideoOptions& options) {
   const std::size_t at = text.find('@');
   const auto parts = split_text(text.substr(0, at), ':');
   const auto size = parts.size() == 2 ? numbers(parts[1], 'x', 2, 1) : std::nullopt;
   const auto rate = at == std::string_view::npos ? VideoFormat{}.rate : parse_rate(text.substr(at + 1));
-  if (!size || !rate) {
-    throw ArgumentError(
-        fmt::format("--raw is '{}', and must be FORMAT:WxH[@RATE], as in nv12:1920x1080@30000/1001", text));
-  }
-  return {{parse_pixel_format(parts[0]), (*size)[0], (*size)[1]}, *rate};
+  if (!size || !rate) return false;
+  options.raw = {{parse_pixel_format(parts[0]), (*size)[0], (*size)[1]}, *rate};
+  return true;
 }
 
-void parse_size(std::string_view text, ResizeOptions& size) {
+bool read_size(std::string_view text, VideoOptions& options) {
   const auto sides = numbers(text, 'x', 2, 1);
-  if (!sides) throw ArgumentError(fmt::format("--size is '{}', and must be WxH, as in 1280x720", text));
-  size.width = (*sides)[0];
-  size.height = (*sides)[1];
+  if (!sides) return false;
+  options.picture.output.size.width = (*sides)[0];
+  options.picture.output.size.height = (*sides)[1];
+  return true;
 }
 
-void parse_crop(std::string_view text, VideoOptions& options) {
+bool read_crop(std::string_view text, VideoOptions& options) {
   options.auto_crop = lowercase(trim(text)) == "auto";
-  if (options.auto_crop) return;
-  const auto margins = numbers(text, ':', 4, 0);
-  if (!margins) {
-    throw ArgumentError(
-        fmt::format("--crop is '{}', and must be auto or TOP:BOTTOM:LEFT:RIGHT, as in 60:60:0:0", text));
-  }
+  if (options.auto_crop) return true;
+  auto margins = numbers(text, ':', 4, 0);
+  if (const auto list = read_list(text, true, 0, max_side)) margins.emplace(list->begin(), list->end());
+  if (!margins || margins->size() != 4) return false;
   options.picture.crop = {(*margins)[0], (*margins)[1], (*margins)[2], (*margins)[3]};
+  return true;
 }
 
-Ratio parse_aspect(std::string_view text) {
-  if (const auto fraction = parse_fraction(text)) return *fraction;
-  throw ArgumentError(fmt::format("--in-aspect is '{}', and must be a pixel's W:H, as in 32:27", text));
+bool read_aspect(std::string_view text, VideoOptions& options) {
+  options.tags.aspect = parse_fraction(text);
+  return options.tags.aspect.has_value();
 }
 
-int parse_quarter_turns(std::string_view degrees) {
-  const auto angle = parse_number<int>(trim(degrees));
-  if (angle && *angle % 90 == 0) return *angle / 90;
-  throw ArgumentError(fmt::format("--in-rotation is '{}', and must be 0, 90, 180 or 270", degrees));
+bool read_rotation(std::string_view text, VideoOptions& options) {
+  const auto degrees = parse_number<int>(trim(text));
+  if (!degrees || *degrees % 90 != 0) return false;
+  options.tags.quarter_turns = *degrees / 90;
+  return true;
 }
 
-void parse_codec_option(std::string_view text, VideoOptions& options) {
-  const std::size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string_view::npos)
-    throw ArgumentError(fmt::format("--codec-option is '{}', and must be KEY=VALUE, as in crf=18", text));
-  options.codec_options[std::string(trim(text.substr(0, equals)))] = text.substr(equals + 1);
-}
-
-}  // namespace pixkiln::cli
+}  // namespace pixkiln::jobs
