@@ -40,7 +40,8 @@ Each operation has the same name and options on the command line, in [Python](py
   `seed_fill:seeds=marks.tif`. Arithmetic takes a number as `value=`, or an image as `file=`.
 - Arithmetic keeps the image's type, so integers round and saturate at each step. To avoid that, start with
   `convert:to=f32`.
-- Operations treat [alpha](library.md#alpha) like any channel unless they say otherwise.
+- Scaling, blurs, rotation and pyramids weigh colour by [alpha](library.md#alpha) where it is declared.
+  Other operations treat alpha like any channel, unless they say otherwise.
 - `--verbose` lists the launches, and `--show-source` prints their programs.
 """
 
