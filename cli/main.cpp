@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/file_names.hpp"
 #include "base/limits.hpp"
 #include "base/syntax.hpp"
 #include "blend_spelling.hpp"
+#include "catalog/signatures.hpp"
 #include "commands.hpp"
 #include "flags.hpp"
 #include "listings.hpp"
@@ -63,6 +65,19 @@ void add_listings(CLI::App& app, Call& call) {
   for (CLI::App* command : {devices, ops, bench}) command->add_flag("--json", *json, "Print JSON");
 }
 
+// run() sees the operations as functions, and cannot know which files they read.
+void check_run_files(const std::string& input, const Call& call) {
+  JobFiles files;
+  files.protect(input);
+  for (const std::string& operation : call.words) {
+    for (const std::string& file : catalog::files_read_by(operation)) {
+      check_readable(file);
+      files.protect(file);
+    }
+  }
+  files.add_result(call.output);
+}
+
 void add_run(CLI::App& app, Call& call) {
   CLI::App* command = add_command(app, call, "run", "Apply operations to an image, or convert it");
   const auto input = std::make_shared<std::string>();
@@ -76,6 +91,7 @@ void add_run(CLI::App& app, Call& call) {
   command->callback([&call, input] {
     std::vector<ImageFunction> steps(call.words.size());
     std::transform(call.words.begin(), call.words.end(), steps.begin(), parse_operation);
+    check_run_files(*input, call);
     call.status = run_job(call.common, "pages", [&](const Context& context, const JobControl& control) {
       return run(*input, steps, call.output, context, control);
     });

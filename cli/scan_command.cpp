@@ -2,12 +2,13 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/files.hpp"
 #include "commands.hpp"
 #include "flags.hpp"
-#include "io/formats.hpp"
 #include "jobs/options.hpp"
+#include "jobs/scan_plan.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/scan.hpp"
 
@@ -19,7 +20,7 @@ struct ScanFlags {
   std::string report;
 };
 
-std::string report_line(const ScannedPage& page) {
+std::string report_line(const ScannedPage& page, const std::vector<PassedOver>& passed_over) {
   const auto rounded = [](double value) { return std::round(value * 1000) / 1000 + 0.0; };
   nlohmann::ordered_json line{{"file", page.file.string()}, {"page", page.page}};
   if (page.error.empty()) {
@@ -32,6 +33,8 @@ std::string report_line(const ScannedPage& page) {
   } else {
     line["error"] = page.error;
   }
+  for (const auto& [file, reason] : passed_over)
+    line["passed_over"].push_back({{"file", file.string()}, {"reason", reason}});
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
@@ -39,7 +42,8 @@ std::string report_line(const ScannedPage& page) {
 // grows by whole lines, so that it tells how far a run got that was stopped.
 class ReportFile {
  public:
-  ReportFile(std::string path, bool resumed) : path_(std::move(path)) {
+  ReportFile(std::string path, bool resumed, std::vector<PassedOver> passed_over)
+      : path_(std::move(path)), passed_over_(std::move(passed_over)) {
     std::error_code absent;
     if (resumed && path_ != "-" && !std::filesystem::is_other(path_, absent)) return;
     whole_.emplace(path_);
@@ -47,8 +51,9 @@ class ReportFile {
 
   void add(const ScannedPage& page) {
     names_failure_ = !page.error.empty();
-    if (!whole_) return append(report_line(page));
-    whole_->write(report_line(page));
+    const std::string line = report_line(page, std::exchange(passed_over_, {}));
+    if (!whole_) return append(line);
+    whole_->write(line);
     whole_->flush();
   }
 
@@ -73,24 +78,26 @@ class ReportFile {
   }
 
   std::string path_;
+  /// They go into the first line, since programs that read a report take each line for a page.
+  std::vector<PassedOver> passed_over_;
   std::optional<OutputFile> whole_;
   bool names_failure_ = false;
 };
 
 JobReport scan_with_report(const Call& call, ScanFlags flags, const Context& context,
                            const JobControl& control) {
-  if (flags.report == call.output || io::is_image_file(flags.report))
-    throw ArgumentError(fmt::format("the report would replace {}; give it a name of its own", flags.report));
+  const jobs::ScanPlan plan = jobs::plan_scan(call.inputs(), call.output, flags.options);
+  jobs::check_report(plan, flags.report);
   // Made with the first line, since its folder may be the output's.
   std::optional<ReportFile> report;
   flags.options.on_page = [&](const ScannedPage& page) {
-    if (!report) report.emplace(flags.report, flags.options.skip_existing);
+    if (!report) report.emplace(flags.report, flags.options.skip_existing, plan.passed_over);
     report->add(page);
   };
   JobReport outcome;
   try {
-    outcome = scan(call.inputs(), call.output, flags.options, context, control);
-  } catch (const FileError&) {
+    outcome = jobs::run_scan(plan, flags.options, context, control);
+  } catch (const Error&) {
     if (report && report->names_failure()) report->commit();
     throw;
   }

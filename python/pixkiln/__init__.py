@@ -30,6 +30,7 @@ from pixkiln._job_types import (
     VideoOptions as VideoOptions,
 )
 from pixkiln._jobs import (
+    PassedOver as PassedOver,
     Report as Report,
     Skew as Skew,
     blend as blend,

@@ -4,9 +4,9 @@ import argparse
 import importlib.util
 import json
 import sys
-import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pixkiln as pk
 from pixkiln import _core
@@ -43,10 +43,15 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _report_line(page: pk.ScannedPage) -> str:
-    fields = page._asdict() | {"file": str(page.file)}
-    keys = ("file", "page", "error") if page.error else tuple(fields)[:-1]
-    return json.dumps({key: fields[key] for key in keys}) + "\n"
+def _report_lines(report: pk.Report) -> Iterator[str]:
+    passed_over = [{"file": str(file), "reason": reason} for file, reason in report.passed_over]
+    for number, page in enumerate(report.pages):
+        fields = page._asdict() | {"file": str(page.file)}
+        keys = ("file", "page", "error") if page.error else tuple(fields)[:-1]
+        line = {key: fields[key] for key in keys}
+        if number == 0 and passed_over:
+            line["passed_over"] = passed_over
+        yield json.dumps(line) + "\n"
 
 
 def _show_progress(done: int, total: int) -> None:
@@ -57,17 +62,18 @@ def main() -> int:
     options = vars(_parser().parse_args())
     if importlib.util.find_spec("distributed") is None:
         sys.exit("pixkiln-dask: Dask is missing; pip install 'pixkiln[dask]'")
-    from pixkiln.dask import scan
+    from pixkiln.dask._scan import run_batch
 
     inputs, folder, report_file = options.pop("inputs"), options.pop("output"), options.pop("report")
-    warnings.simplefilter("ignore", pk.Notice)
     _core.name_flags_in_messages(True)
     try:
         pk.set_limits(**{name: options.pop(name) for name in _LIMITS})
-        report = scan(inputs, folder, progress=_show_progress if sys.stderr.isatty() else None, **options)
+        scheduler = options.pop("scheduler")
+        progress = _show_progress if sys.stderr.isatty() else None
+        report = run_batch(inputs, folder, scheduler, progress, cast(pk.ScanOptions, options), report_file)
         if report_file:
             with report_file.open("a" if options["skip_existing"] else "w") as lines:
-                lines.writelines(map(_report_line, report.pages))
+                lines.writelines(_report_lines(report))
     except (pk.Error, OSError) as error:
         print(f"pixkiln-dask: {error}", file=sys.stderr)
         return 2 if isinstance(error, pk.ArgumentError) else 1

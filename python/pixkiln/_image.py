@@ -3,6 +3,7 @@
 import numbers
 import os
 import tempfile
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeAlias
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from pixkiln import _arrays, _core, _numpy_functions
 from pixkiln._devices import current_context
-from pixkiln._errors import ArgumentError
+from pixkiln._errors import ArgumentError, Notice
 
 
 class _Picture(Protocol):
@@ -251,8 +252,14 @@ class Image:
 
 
 def read(path: PathLike, page: int = 0) -> Image:
-    """A page of a TIFF, PNG, JPEG, OpenEXR or PNM file, upright. Pages count from 0."""
-    return wrapped(_core.read(path, page, current_context()))
+    """A page of a TIFF, PNG, JPEG, OpenEXR or PNM file, upright. Pages count from 0.
+
+    It warns if the file shows more than can be read, as an animation does.
+    """
+    image, notices = _core.read(path, page, current_context())
+    for message in notices:
+        warnings.warn(message, Notice, stacklevel=2)
+    return wrapped(image)
 
 
 def count_pages(path: PathLike) -> int:

@@ -24,6 +24,13 @@ class Skew(NamedTuple):
     confidence: float
 
 
+class PassedOver(NamedTuple):
+    """A file or folder among a scan's inputs that was not taken for pages."""
+
+    file: Path
+    reason: str
+
+
 @dataclass
 class Report:
     """`items` are pages, frames or tiles. `failures` name the inputs that a batch went on without."""
@@ -32,6 +39,7 @@ class Report:
     failures: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     pages: list[ScannedPage] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
 
 
 class Listener:
@@ -47,8 +55,9 @@ class Listener:
     def page(self, file: Path, number: int, facts: list[Any], error: str) -> None:
         self.report.pages.append(ScannedPage._make([file, number, *facts, error or None]))
 
-    def finish(self, outcome: tuple[int, list[str]]) -> Report:
-        self.report.items, self.report.failures = outcome
+    def finish(self, outcome: tuple[int, list[str], list[tuple[Path, str]]]) -> Report:
+        self.report.items, self.report.failures, passed_over = outcome
+        self.report.passed_over = [PassedOver(*entry) for entry in passed_over]
         return self.report
 
 
@@ -83,7 +92,8 @@ def scan(
     """Turns image files, or folders of them, into pages that OCR reads.
 
     The output is one TIFF or PDF, or a folder: one that exists, or a str that ends in a slash. A batch into
-    a folder goes on past a bad file, which gives a warning and stands in the report's failures.
+    a folder goes on past a bad file, which gives a warning and stands in the report's failures. Whatever a
+    folder holds besides images gives a warning too, and stands in the report's passed_over.
     """
     listener = Listener(progress)
     return with_warnings(

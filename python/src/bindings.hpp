@@ -23,6 +23,11 @@ using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 Sample parse_sample(std::string_view text);
 
+/// A message may hold a file's name, which need not be UTF-8.
+inline nb::object decoded(const std::string& message) {
+  return nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));
+}
+
 void bind_images(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_kernels(nb::module_& module);

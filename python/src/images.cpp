@@ -78,13 +78,17 @@ void bind_images(nb::module_& module) {
   module.def("upload", upload_rows);
   module.def(
       "count_pages", [](const std::filesystem::path& path) { return ImageReader(path).pages(); }, Unlocked());
-  module.def(
-      "read",
-      [](const std::filesystem::path& path, int page, const Context& context) {
-        std::ignore = context.runtime();
-        return upload(ImageReader(path).decode(page), context);
-      },
-      Unlocked());
+  module.def("read", [](const std::filesystem::path& path, int page, const Context& context) {
+    const auto [image, notices] = [&] {
+      const nb::gil_scoped_release unlocked;
+      std::ignore = context.runtime();
+      const ImageReader reader(path);
+      return std::pair(upload(reader.decode(page), context), reader.notices());
+    }();
+    nb::list messages;
+    for (const std::string& notice : notices) messages.append(decoded(notice));
+    return nb::make_tuple(image, messages);
+  });
   module.def("write", [](const Image& image, const std::filesystem::path& path, const nb::dict& keywords) {
     const WriteOptions options = options_from(jobs::write_options(), keywords);
     const nb::gil_scoped_release unlocked;

@@ -14,14 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-nb::object decoded(const std::string& message) {
-  return nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));
-}
-
 nb::list to_python(const PageFacts& facts) {
   nb::list values;
   for (const jobs::PageFact& fact : jobs::page_facts()) values.append(fact.of(facts));
   return values;
+}
+
+nb::list to_python(const std::vector<PassedOver>& passed_over) {
+  nb::list entries;
+  for (const auto& [file, reason] : passed_over) entries.append(nb::make_tuple(file, reason));
+  return entries;
 }
 
 nb::dict describe_jobs() {
@@ -75,7 +77,7 @@ class WatchedJob {
     const JobReport report = running.get();
     nb::list failures;
     for (const std::string& failure : report.failures) failures.append(decoded(failure));
-    return nb::make_tuple(report.items, failures);
+    return nb::make_tuple(report.items, failures, to_python(report.passed_over));
   }
 
  private:
@@ -138,15 +140,21 @@ nb::tuple clean_one_page(const Image& image, const nb::dict& keywords) {
   return nb::make_tuple(page.image, to_python(page.facts));
 }
 
-// The files that a batch has yet to do. It needs no device.
-std::vector<fs::path> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder,
-                                 const nb::dict& keywords) {
+// The files that a batch has yet to do, what it passes over, and the notices about that. It needs no device.
+nb::tuple plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder, const nb::dict& keywords,
+                     const std::optional<fs::path>& report) {
   const ScanOptions options = options_from(jobs::scan_options(), keywords);
-  const nb::gil_scoped_release unlocked;
-  std::vector<fs::path> files;
-  const jobs::ScanPlan plan = jobs::plan_scan(inputs, folder / "", options);
-  for (const jobs::Document& document : plan.documents) files.push_back(document.inputs[0]);
-  return files;
+  jobs::ScanPlan plan;
+  {
+    const nb::gil_scoped_release unlocked;
+    plan = jobs::plan_scan(inputs, folder / "", options);
+    if (report) jobs::check_report(plan, *report);
+  }
+  nb::list files;
+  for (const jobs::Document& document : plan.documents) files.append(document.inputs[0]);
+  nb::list notices;
+  for (const PassedOver& entry : plan.passed_over) notices.append(decoded(jobs::notice_of(entry)));
+  return nb::make_tuple(files, to_python(plan.passed_over), notices);
 }
 
 }  // namespace
@@ -158,7 +166,7 @@ void bind_jobs(nb::module_& module) {
   module.def("video", run_video);
   module.def("blend", run_blend);
   module.def("clean_page", clean_one_page);
-  module.def("plan_batch", plan_batch);
+  module.def("plan_batch", plan_batch, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace pixkiln::python

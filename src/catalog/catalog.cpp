@@ -148,6 +148,20 @@ std::vector<Option> catalog::keys_of(const graph::Signature& operation) {
   return keys;
 }
 
+std::vector<std::string> catalog::files_read_by(std::string_view operation) {
+  const std::size_t colon = operation.find(':');
+  if (colon == std::string_view::npos) return {};
+  const std::string& name = find_operation(operation.substr(0, colon)).name;
+  const graph::Signature* declared = *std::ranges::find(signatures(), name, &graph::Signature::name);
+  Settings settings = parse_settings(name, operation.substr(colon + 1));
+  std::vector<std::string> files;
+  for (const Source& source : take_sources(*declared, settings)) {
+    if (const auto* file = std::get_if<std::string>(&source); file != nullptr && !file->empty())
+      files.push_back(*file);
+  }
+  return files;
+}
+
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> all = list_operations();
   return all;

@@ -12,6 +12,9 @@ const std::vector<const graph::Signature*>& signatures();
 /// Reads `key=value,key=value`. A comma between parentheses belongs to its value.
 Settings parse_settings(std::string_view operation, std::string_view text);
 
+/// The files that an operation such as `subtract:file=b.tif` will read.
+std::vector<std::string> files_read_by(std::string_view operation);
+
 /// What `run` takes as keys: the inputs that it reads from files, and then the options.
 std::vector<Option> keys_of(const graph::Signature& operation);
 

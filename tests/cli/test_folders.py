@@ -1,5 +1,6 @@
 """No page of a folder is dropped or moved without a word."""
 
+import json
 import os
 import re
 import shutil
@@ -38,13 +39,17 @@ def passed_over(done):
 
 @pytest.mark.parametrize("output", ["all.tif", "out/"])
 def test_whatever_a_folder_holds_besides_pages_is_named(pixkiln, output):
-    make_pages("in/a.png", "in/more/b.png", "in/.hidden.png")
+    make_pages("in/a.png", "in/z.png", "in/more/b.png", "in/.hidden.png")
     for name, start in OTHER_FORMATS.items():
         Path("in", name).write_bytes(start)
     Path("in/notes.txt").write_text("BM is not enough to make this a picture")
     Path("in/._a.png").write_text("what a Mac keeps beside a.png")
     os.mkfifo("in/pipe")
-    reasons = passed_over(pixkiln(f"{SCAN} in -o {output}"))
+    done = pixkiln(f"{SCAN} in -o {output} --report -")
+    reasons = passed_over(done)
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert {entry["file"]: entry["reason"] for entry in first.pop("passed_over")} == reasons
+    assert first | {"file": "in/z.png"} == second
     for name in OTHER_FORMATS:
         assert f"this is {name}," in reasons.pop(f"in/{name}")
     assert "folder" in reasons.pop("in/more")
@@ -107,8 +112,10 @@ def test_a_page_too_large_for_the_device_is_named_and_the_rest_are_done(pixkiln)
     assert "in/2.pbm: an image needs" in pixkiln("scan in -o out/", 1, **small).stderr
     assert sorted(os.listdir("out")) == ["1.tif", "3.tif"]
     shutil.rmtree("out")
-    for job in ("scan in", "run in/2.pbm eight_bit"):
-        assert "in/2.pbm: an image needs" in pixkiln(f"{job} -o all.tif", 1, **small).stderr
+    pixkiln("scan in -o all.tif --report report", 1, **small)
+    assert "an image needs" in json.loads(Path("report").read_text().splitlines()[1])["error"]
+    os.remove("report")
+    assert "in/2.pbm: an image needs" in pixkiln("run in/2.pbm eight_bit -o all.tif", 1, **small).stderr
     assert os.listdir() == ["in"]
 
 

@@ -78,6 +78,31 @@ def test_a_wrong_batch_is_refused_before_a_cluster_is_asked(page):
         pixkiln.dask.scan("a.png", "out.pdf", scheduler="tcp://127.0.0.1:1")
 
 
+def test_what_a_batch_passes_over_is_named_and_its_report_replaces_no_input(client, page):
+    Path("in").mkdir()
+    page.save("in/a.png")
+    page.save("in/b.bmp")
+    command = [
+        Path(sys.executable).with_name("pixkiln-dask"),
+        "scan",
+        "in",
+        "-o",
+        "out",
+        "--threshold",
+        "otsu",
+    ]
+    command += ["--scheduler", client.scheduler.address, "--report"]
+    done = subprocess.run([*command, "in/a.png"], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "would replace" in done.stderr) == (2, True)
+    done = subprocess.run([*command, "report"], capture_output=True, text=True, timeout=120, check=True)
+    assert "b.bmp: passed over" in done.stderr
+    assert json.loads(Path("report").read_text())["passed_over"][0]["file"].endswith("in/b.bmp")
+    # Nothing is left to do, so no cluster is needed.
+    with pytest.warns(pk.Notice, match="b.bmp"):
+        report = pixkiln.dask.scan("in", "out", skip_existing=True)
+    assert [entry.file.name for entry in report.passed_over] == ["b.bmp"]
+
+
 def test_the_workers_of_a_host_take_its_gpus_in_turn():
     def with_two_cards():
         chosen = []

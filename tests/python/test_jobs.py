@@ -35,6 +35,20 @@ def test_scan_gives_the_commands_pages_and_reports_on_them(page, pixkiln):
     assert np.array_equal(pk.clean_page(pk.read("page.png"), dpi=300).image, pk.read("command.tif"))
 
 
+def test_scan_reports_what_it_passed_over_and_read_warns_of_an_animation(page):
+    Path("in").mkdir()
+    page.save("in/a.png", save_all=True, append_images=[page.rotate(180)])
+    page.save("in/b.bmp")
+    with pytest.warns(pk.Notice) as caught:
+        report = pk.scan("in", "all.tif", threshold="otsu")
+    assert [page.file for page in report.pages] == [Path("in/a.png")]
+    ((file, reason),) = report.passed_over
+    assert (file, "BMP" in reason) == (Path("in/b.bmp"), True)
+    assert [str(warning.message).split(":")[0] for warning in caught] == ["in/b.bmp", "in/a.png"]
+    with pytest.warns(pk.Notice, match="animation"):
+        pk.read("in/a.png")
+
+
 def test_video_gives_the_commands_frames_and_writes_containers(pixkiln, shell):
     shell("ffmpeg -v error -f lavfi -i testsrc2=s=320x180:d=0.2 in.y4m")
     assert pk.video("in.y4m", "out.y4m", crop=(0, 20, 0, 0), width=160).items == 5

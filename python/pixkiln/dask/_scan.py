@@ -13,7 +13,7 @@ from pixkiln._devices import current_context
 from pixkiln._errors import ArgumentError
 from pixkiln._image import PathLike
 from pixkiln._job_types import ScanOptions
-from pixkiln._jobs import Listener, Progress, Report, as_paths, with_warnings
+from pixkiln._jobs import Listener, PassedOver, Progress, Report, as_paths, with_warnings
 from pixkiln._limits import Limits, limits
 from pixkiln.dask._workers import gpus, hold_device, local_client
 
@@ -57,16 +57,29 @@ def scan(
 
     scheduler: A client or a scheduler's address. Else a cluster on loopback has a worker for each GPU.
     """
+    return with_warnings(run_batch(inputs, folder, scheduler, progress, options))
+
+
+def run_batch(
+    inputs: PathLike | Iterable[PathLike],
+    folder: PathLike,
+    scheduler: Client | str | None,
+    progress: Progress | None,
+    options: ScanOptions,
+    report_file: Path | None = None,
+) -> Report:
+    """scan() without its warnings. It only checks the name of `report_file`, which the caller writes."""
     if Path(folder).suffix.lower() in (".tif", ".tiff", ".pdf") and not Path(folder).is_dir():
         raise ArgumentError(f"{os.fspath(folder)}: a cluster writes a file for each input; name a folder")
     # Workers have other working folders.
     output = Path(folder).absolute()
-    files = _core.plan_batch([Path(each).absolute() for each in as_paths(inputs)], output, options)
-    total = Report()
+    paths = [Path(each).absolute() for each in as_paths(inputs)]
+    files, passed_over, notices = _core.plan_batch(paths, output, options, report_file)
+    total = Report(notices=notices, passed_over=[PassedOver(*entry) for entry in passed_over])
     if not files:
         return total
     # A task that is done again must report the pages that its first run wrote.
-    options["skip_existing"] = False
+    options = options | {"skip_existing": False}
     with _connected(scheduler) as client:
         size = min(
             max(len(files) // (_TASKS_A_WORKER * max(len(client.nthreads()), 1)), 1), _MOST_FILES_A_TASK
@@ -104,4 +117,4 @@ def scan(
         total.failures += report.failures
         total.notices += report.notices
         total.pages += report.pages
-    return with_warnings(total)
+    return total
