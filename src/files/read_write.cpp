@@ -11,11 +11,9 @@ namespace {
 bool is_shrunk_sheet(const Resolution& resolution, const Shape& shape) {
   // A sheet of A4 as a thumbnail of about 100 pixels.
   constexpr double least_dpi = 10;
-  // Its pixels must be as square as those of the scan, which this stands for.
-  constexpr double enlargement = 10;
   return std::min(resolution.x, resolution.y) >= least_dpi &&
          longer_side_inches(shape, resolution) <= longest_sheet_inches &&
-         is_plausible({resolution.x * enlargement, resolution.y * enlargement}, shape);
+         std::max(resolution.x, resolution.y) < io::default_page_dpi;
 }
 
 }  // namespace

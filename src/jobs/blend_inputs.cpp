@@ -41,8 +41,9 @@ Rect canvas_with(const LayerSource& source, const std::optional<Rect>& canvas) {
 // A profile's header has the date on which it was made.
 bool same_profile(const Metadata& a, const Metadata& b) {
   const auto body = [](const Metadata& metadata) {
+    constexpr std::size_t header_bytes = 128;
     const Bytes profile(*metadata.icc_profile);
-    return profile.subspan(std::min<std::size_t>(128, profile.size()));
+    return profile.subspan(std::min(header_bytes, profile.size()));
   };
   return std::ranges::equal(body(a), body(b));
 }
@@ -112,9 +113,12 @@ HostImage LayerPieces::decode(const Piece& piece) const {
   });
 }
 
+// A file that can only be decoded whole gives one piece of any size, which may have to be cut up here.
 void LayerPieces::send(HostImage rows, Piece& piece) const {
+  // Up to this size, the copy that cutting takes is not worth it.
+  constexpr std::size_t most_tiles_uncut = 32;
   const std::size_t most_bytes =
-      std::min<std::size_t>(context_.device().max_buffer_bytes / 2, 32 * limits_.tile_bytes);
+      std::min<std::size_t>(context_.device().max_buffer_bytes / 2, most_tiles_uncut * limits_.tile_bytes);
   if (rows.stride() * piece.height <= most_bytes) {
     piece.parts = {{piece.layer, piece.top, upload(std::move(rows), context_)}};
     return;
@@ -155,9 +159,10 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
     surveyed();
   };
   InFlight<Decoded> decoded;
-  // A few more than the cores, so that decoding goes on while the device starts.
+  // More pieces are under way than there are cores, so that decoding goes on while the device starts.
+  constexpr std::size_t spare_pieces = 4;
   tbb::parallel_pipeline(
-      static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()) + 4,
+      static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()) + spare_pieces,
       tbb::make_filter<void, Piece*>(tbb::filter_mode::serial_in_order, choose) &
           tbb::make_filter<Piece*, Decoded*>(tbb::filter_mode::parallel, decoded.from(read)) &
           tbb::make_filter<Decoded*, void>(tbb::filter_mode::serial_in_order, decoded.to(add)));

@@ -127,10 +127,13 @@ void TiledOutput::write(const std::function<Image(int top, int height)>& make_ti
     tracker.timed(Tracker::encode, [&] { encoder_->add(rows); });
     written();
   };
+  // One being made, one on its way to the host, and one being encoded.
+  constexpr std::size_t tiles_in_flight = 3;
   InFlight<Tile> tiles;
   tbb::parallel_pipeline(
-      3, tbb::make_filter<void, Tile*>(tbb::filter_mode::serial_in_order, tiles.from(make)) &
-             tbb::make_filter<Tile*, void>(tbb::filter_mode::serial_in_order, tiles.to(encode)));
+      tiles_in_flight,
+      tbb::make_filter<void, Tile*>(tbb::filter_mode::serial_in_order, tiles.from(make)) &
+          tbb::make_filter<Tile*, void>(tbb::filter_mode::serial_in_order, tiles.to(encode)));
   encoder_.reset();
   file_->flush();
 }
