@@ -28,6 +28,7 @@ void check_replaceable(const std::filesystem::path& path);
 class FileIdentity {
  public:
   explicit FileIdentity(const std::filesystem::path& path);
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied comparison with 0 for a pointer.
   auto operator<=>(const FileIdentity&) const = default;
 
  private:
