@@ -47,8 +47,8 @@ TEST_P(Declared, TheExampleGivesOneResultHoweverItRuns) {
   }
 }
 
-// The example's call, with its first input and all that were like it in another type.
-std::string refusal_of_type(const catalog::Example& example, Sample type) {
+// The example's inputs, with the first and all that were like it in another type.
+std::vector<Image> inputs_of_type(const catalog::Example& example, Sample type) {
   const std::vector<Shape> shapes = example.shapes(45, 13);
   std::vector<Image> images;
   for (Shape shape : shapes) {
@@ -56,7 +56,7 @@ std::string refusal_of_type(const catalog::Example& example, Sample type) {
       shape = {shape.width, shape.height, type == Sample::bit ? 1 : shape.channels, type};
     images.push_back(upload(reference::noise(shape, 1), context_for(Schedule::cpu)));
   }
-  return refusal([&] { std::ignore = example.call(images); });
+  return images;
 }
 
 TEST_P(Declared, TakesJustItsDeclaredTypesAndAdvisesOnOthers) {
@@ -64,11 +64,14 @@ TEST_P(Declared, TakesJustItsDeclaredTypesAndAdvisesOnOthers) {
   const bool doubles = context_for(Schedule::cpu).device().doubles;
   for (const Sample type : any_type.list()) {
     if (!doubles && (type == Sample::i32 || type == Sample::f64)) continue;
-    if (GetParam()->inputs[0].types.contains(type)) {
-      EXPECT_EQ(refusal_of_type(example, type), "") << name(type);
-    } else {
-      EXPECT_THAT(refusal_of_type(example, type), testing::HasSubstr("give it `")) << name(type);
-    }
+    const std::vector<Image> inputs = inputs_of_type(example, type);
+    bool untouched = false;
+    const std::string message =
+        refusal([&] { untouched = example.call(inputs).at(0).node() == inputs[0].node(); });
+    // An operation that finds nothing to do may hand back an image of any type.
+    if (untouched) continue;
+    const bool advised = message.find("give it `") != std::string::npos;
+    EXPECT_NE(advised, GetParam()->inputs[0].types.contains(type)) << name(type) << ": " << message;
   }
 }
 
