@@ -39,9 +39,8 @@ Demuxer::Demuxer(const io::ContainerInput& input, io::Notice notice)
 void Demuxer::open() {
   const auto refuse = [&](std::string_view cause) {
     rethrow_failure();
-    throw FileError(
-        fmt::format("{}: this is not a clip that can be read ({}). For bare frames give --raw FORMAT:WxH",
-                    source_.name(), cause));
+    throw FileError(fmt::format("{}: this is not a clip that can be read ({}). For bare frames give {}",
+                                source_.name(), cause, input_.raw_option));
   };
   // Without the name, only the content counts.
   const AVInputFormat* kind = nullptr;
@@ -72,7 +71,8 @@ void Demuxer::check_stated_sizes() const {
 void Demuxer::report_damage(std::string_view cause) {
   const std::string words = fmt::format("{}: the file is damaged or cut short near {:.2f} s: {}",
                                         source_.name(), 1e-6 * furthest_, cause);
-  if (!input_.allow_damage) throw FileError(words + "; --allow-damage takes what can be read");
+  if (!input_.allow_damage)
+    throw FileError(fmt::format("{}; {} takes what can be read", words, input_.allow_damage_flag));
   if (!std::exchange(damaged_, true)) notice_(words + "; frames are patched or left out");
 }
 

@@ -51,8 +51,9 @@ class Writer : public io::VideoWriter {
     const PixelFormat chosen =
         wanted ? encoder_.layout_for(*wanted).value() : encoder_.nearest_format(frames);
     if (!wanted && planar_twin(chosen) != planar_twin(frames.pixels)) {
-      warn(fmt::format("{}x{} {} is written as {} to suit the codec; --format chooses another", frames.width,
-                       frames.height, layout_of(frames.pixels).name, layout_of(chosen).name));
+      warn(fmt::format("{}x{} {} is written as {} to suit the codec; {} chooses another", frames.width,
+                       frames.height, layout_of(frames.pixels).name, layout_of(chosen).name,
+                       file_.format_option));
     }
     return chosen;
   }

@@ -15,6 +15,8 @@ struct ContainerOutput {
   std::FILE* stream = nullptr;
   /// Closes the stream and puts the file in its place. The file is given up when this function is destroyed.
   std::function<void()> commit;
+  /// For messages, as the caller writes it.
+  std::string format_option;
 };
 
 struct ContainerInput {
@@ -22,6 +24,9 @@ struct ContainerInput {
   bool allow_damage = false;
   /// Throws FileError for a size of frames that is past the limits.
   std::function<void(int width, int height)> check_size;
+  /// For messages, as the caller writes them.
+  std::string raw_option;
+  std::string allow_damage_flag;
 };
 
 struct ContainerModule {
@@ -31,7 +36,7 @@ struct ContainerModule {
 };
 
 /// A new number for each change of the types that cross this border.
-#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_2
+#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_3
 
 /// Throws FileError, which starts with `need`, if the module cannot be loaded.
 inline ContainerModule container_module(const std::string& need) {

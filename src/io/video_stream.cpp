@@ -171,7 +171,10 @@ std::unique_ptr<VideoReader> open_video(ByteSource& source, const VideoOptions& 
   };
   return container_module(source.name() + ": this is not Y4M, nor bare frames given with " +
                           spell_option("raw"))
-      .open({source, options.allow_damage, check}, notice);
+      .open({source, options.allow_damage, check,
+             spell({"--raw FORMAT:WxH", "raw=\"FORMAT:WxH\"", "their format as raw"}),
+             spell_flag("allow_damage")},
+            notice);
 }
 
 std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, const VideoOptions& options,
@@ -196,7 +199,8 @@ std::unique_ptr<VideoWriter> create_video(const std::filesystem::path& path, con
   }
   const ContainerModule module = container_module(path.string() + ": this is a container");
   const auto file = std::make_shared<OutputFile>(path);
-  return module.create({file->name(), muxers.at(extension), file->stream(), [file] { file->commit(); }},
+  return module.create({file->name(), muxers.at(extension), file->stream(), [file] { file->commit(); },
+                        spell_option("format", "picture.output.pixels")},
                        options, notice);
 }
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -142,3 +143,15 @@ def test_own_functions_need_a_reach_and_global_operations_are_refused(client):
     assert np.array_equal(client.compute(twice).result(), pk.dilate(image, width=5, height=5))
     with pytest.raises(ValueError, match="reach="):
         pixkiln.dask.apply(pk.otsu, chunks)
+
+
+def test_the_command_has_the_flags_of_scan_and_names_them(shell, client, page):
+    command = f"{sys.executable} -c 'import sys, pixkiln._dask_command as c; sys.exit(c.main())' scan"
+    declared = shell("pixkiln scan --help").decode()
+    declared = declared[: declared.index("Common")] + declared[declared.index("Limits") :]
+    assert set(re.findall("--[a-z-]+", declared)) <= set(
+        re.findall("--[a-z-]+", shell(f"{command} -h").decode())
+    )
+    page.save("a.png")
+    call = f"{command} a.png -o out --scheduler {client.scheduler.address} --max-pixels 9"
+    assert b"--max-pixels raises it" in shell(f"! {call} 2>&1")

@@ -88,3 +88,13 @@ def test_jobs_and_limits_name_keywords_and_no_flags():
         assert "--" not in str(refusal.value)
     with pytest.warns(pk.Notice, match="bob=True does nothing; give field_order="):
         pk.video("bare.yuv", "out.y4m", raw="nv12:8x8", bob=True)
+
+
+def test_a_damaged_container_advises_the_keyword_that_reads_it(shell):
+    shell("ffmpeg -v error -f lavfi -i testsrc2=s=64x48:d=2 -c:v ffv1 whole.mkv")
+    whole = Path("whole.mkv").read_bytes()
+    Path("cut.mkv").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(pk.FileError, match="allow_damage=True takes"):
+        pk.video("cut.mkv", "out.y4m")
+    with pytest.warns(pk.Notice):
+        assert pk.video("cut.mkv", "out.y4m", allow_damage=True).items > 0
