@@ -59,7 +59,7 @@ set(operation_list ${PROJECT_BINARY_DIR}/kernels/catalog/operation_list.hpp)
 file(GLOB_RECURSE operation_sources CONFIGURE_DEPENDS src/ops/*.cpp)
 add_custom_command(
   OUTPUT ${operation_list}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/ops -DHEADER=${operation_list}
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${operation_sources}" -DHEADER=${operation_list}
           -P ${PROJECT_SOURCE_DIR}/cmake/list_operations.cmake
   DEPENDS ${operation_sources} cmake/list_operations.cmake
   VERBATIM)

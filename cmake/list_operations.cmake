@@ -1,9 +1,8 @@
-# cmake -DFOLDER=src/ops -DHEADER=... -P list_operations.cmake
-# Writes a header that names each PIXKILN_OPERATION of the folder. The catalog refers to them all through it, so a
+# cmake "-DSOURCES=a.cpp;b.cpp" -DHEADER=... -P list_operations.cmake
+# Writes a header that names each PIXKILN_OPERATION of the sources. The catalog refers to them all through it, so a
 # linker keeps them; it would drop one that registered itself from a static library.
-file(GLOB_RECURSE sources ${FOLDER}/*.cpp)
 set(names)
-foreach(source IN LISTS sources)
+foreach(source IN LISTS SOURCES)
   file(STRINGS ${source} lines REGEX "^PIXKILN_OPERATION\\(")
   list(TRANSFORM lines REPLACE "^PIXKILN_OPERATION\\(([a-z0-9_]+).*" "X(\\1)")
   list(APPEND names ${lines})

@@ -179,7 +179,8 @@ class DeclaredOptions : public Table {
   /// Text that `parse` reads into any fields, or refuses with false. `expected` completes "and must be".
   Option& form(std::string name, std::string help, std::string expected,
                bool (*parse)(std::string_view text, Options& values)) {
-    Option& option = this->options.emplace_back(Option{name, std::move(help), Option::Kind::form, name});
+    Option& option = this->options.emplace_back(Option{std::move(name), std::move(help), Option::Kind::form});
+    option.field = option.name;
     option.heading = heading_;
     option.expected = std::move(expected);
     option.store = [parse](void* values, std::string_view text) {
@@ -224,7 +225,8 @@ class DeclaredOptions : public Table {
 
   template <typename Where>
   Option& start(std::string name, const Where& where, std::string help, Option::Kind kind) {
-    Option& option = this->options.emplace_back(Option{name, std::move(help), kind, name});
+    Option& option = this->options.emplace_back(Option{std::move(name), std::move(help), kind});
+    option.field = option.name;
     if constexpr (!std::is_member_pointer_v<Where>) option.field = where.path;
     option.heading = heading_;
     option.optional = !std::is_same_v<Stored<Where>, Value<Where>>;

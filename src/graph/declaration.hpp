@@ -35,7 +35,7 @@ class Declaration : public DeclaredOptions<Options, Signature> {
     if (this->outputs.empty()) output("result", "");
   }
 
-  void help(std::string text) { this->summary = std::move(text); }
+  void help(std::string_view text) { this->summary = text; }
 
   /// Inputs are declared in the order in which Python takes them. `run` hands the first one the result so
   /// far, and takes any other as the name of a file.
@@ -69,9 +69,9 @@ class Declaration : public DeclaredOptions<Options, Signature> {
 
   /// `settings` are as `run` takes them. `images` gives the type and channels of each input that is no
   /// number, and a size only where one is needed. By default each has one channel, in u8 if that is accepted.
-  void example(std::string settings, std::vector<Shape> images = {}) {
-    this->example_settings = std::move(settings);
-    this->example_images = std::move(images);
+  void example(std::string_view settings, const std::vector<Shape>& images = {}) {
+    this->example_settings = settings;
+    this->example_images = images;
   }
 
   void calls(Image (*function)(const Image&)) {
