@@ -50,7 +50,7 @@ def test_every_kernel_runs(pixkiln):
 def test_python_and_the_command_read_and_write(pixkiln, name):
     pixels = np.random.default_rng(1).integers(0, 256, (31, 45, 3), np.uint8)
     pk.write(pixels, name)
-    pixkiln(f"run {name} invert -o out.png")
+    pixkiln(f"run {name} bitwise_not -o out.png")
     assert np.array_equal(pk.read("out.png"), 255 - pixels)
 
 
