@@ -30,10 +30,13 @@ add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PIXKILN_WARNINGS_
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 include(GNUInstallDirs)
+include(cmake/kernels.cmake)
 include(cmake/system.cmake)
 include(cmake/unity.cmake)
 
-find_package(OpenCL REQUIRED)
+# The library opens OpenCL's loader at run time. Only tests and an example link it.
+find_path(OPENCL_HEADERS CL/opencl.hpp REQUIRED)
+find_package(OpenCL QUIET)
 find_package(TIFF 4.5 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TBB REQUIRED)
@@ -43,17 +46,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FORMAT_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libxxhash OpenEXR>=3)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cl)
-foreach(kernel IN LISTS kernels)
-  set(header ${PROJECT_BINARY_DIR}/kernels/${kernel}.hpp)
-  add_custom_command(
-    OUTPUT ${header}
-    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src/${kernel} -DHEADER=${header}
-            -P ${PROJECT_SOURCE_DIR}/cmake/embed_kernel.cmake
-    DEPENDS src/${kernel} cmake/embed_kernel.cmake
-    VERBATIM)
-  list(APPEND sources ${header})
-endforeach()
+pixkiln_embed_kernels(sources ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/kernels)
 
 set(operation_list ${PROJECT_BINARY_DIR}/kernels/catalog/operation_list.hpp)
 file(GLOB_RECURSE operation_sources CONFIGURE_DEPENDS src/ops/*.cpp)
@@ -66,7 +59,8 @@ add_custom_command(
 list(APPEND sources ${operation_list})
 
 add_library(pixkiln_dependencies INTERFACE)
-target_link_libraries(pixkiln_dependencies INTERFACE OpenCL::OpenCL TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
+target_include_directories(pixkiln_dependencies SYSTEM INTERFACE ${OPENCL_HEADERS})
+target_link_libraries(pixkiln_dependencies INTERFACE TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
                                                      Threads::Threads PkgConfig::FORMAT_LIBRARIES ${CMAKE_DL_LIBS})
 
 add_library(pixkiln_objects OBJECT ${sources})
@@ -74,12 +68,14 @@ target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_
 target_link_libraries(pixkiln_objects PRIVATE pixkiln_dependencies)
 pixkiln_unite_by_folder(pixkiln_objects)
 
+add_subdirectory(precompile)
+
 # The command, the tests and the Python module reach behind the public headers, so they link this one.
 add_library(pixkiln STATIC $<TARGET_OBJECTS:pixkiln_objects>)
 add_library(pixkiln::pixkiln ALIAS pixkiln)
 target_compile_features(pixkiln PUBLIC cxx_std_20)
 target_include_directories(pixkiln PUBLIC include)
-target_link_libraries(pixkiln PRIVATE pixkiln_dependencies)
+target_link_libraries(pixkiln PRIVATE pixkiln_programs pixkiln_dependencies)
 
 include(cmake/modules.cmake)
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/cases.hpp"
+#include "runtime/choice.hpp"
 
 namespace pixkiln::cli {
 namespace {
@@ -38,6 +39,10 @@ Json describe(const PlatformInfo& platform, int default_index) {
   }
   return {{"name", platform.name},       {"vendor", platform.vendor},         {"version", platform.version},
           {"profile", platform.profile}, {"extensions", platform.extensions}, {"devices", devices}};
+}
+
+bool is_driver(const PlatformInfo& platform) {
+  return platform.name != runtime::native_platform_name;
 }
 
 bool has_range(const Parameter& parameter) {
@@ -112,10 +117,15 @@ void list_devices(const CommonFlags& flags, bool json) {
     for (const PlatformInfo& platform : platforms) list.push_back(describe(platform, choice.device.index));
     return print(Json{{"platforms", list}});
   }
-  fmt::print("{} OpenCL platform{}\n", platforms.size(), platforms.size() == 1 ? "" : "s");
+  const auto drivers = std::ranges::count_if(platforms, is_driver);
+  fmt::print("{} OpenCL platform{}\n", drivers, drivers == 1 ? "" : "s");
   for (const PlatformInfo& platform : platforms) {
-    fmt::print("\n{} ({})\n  version:    {}\n  profile:    {}\n  extensions: {}\n", platform.name,
-               platform.vendor, platform.version, platform.profile, fmt::join(platform.extensions, " "));
+    if (is_driver(platform)) {
+      fmt::print("\n{} ({})\n  version:    {}\n  profile:    {}\n  extensions: {}\n", platform.name,
+                 platform.vendor, platform.version, platform.profile, fmt::join(platform.extensions, " "));
+    } else {
+      fmt::print("\nWithout a driver: {}\n", platform.version);
+    }
     for (const DeviceInfo& device : platform.devices) {
       fmt::print("  device {}:   {}{}\n    {}, {} compute units, {} MiB, {}, driver {}{}\n", device.index,
                  device.name, device.index == choice.device.index ? " [default: " + choice.reason + "]" : "",

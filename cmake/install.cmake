@@ -6,7 +6,7 @@ set_target_properties(pixkiln_shared PROPERTIES OUTPUT_NAME pixkiln EXPORT_NAME 
                                                 SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(pixkiln_shared INTERFACE cxx_std_20)
 target_include_directories(pixkiln_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(pixkiln_shared PRIVATE pixkiln_dependencies)
+target_link_libraries(pixkiln_shared PRIVATE pixkiln_programs pixkiln_dependencies)
 target_link_options(pixkiln_shared PRIVATE ${link_without_undefined_symbols} ${link_with_public_exports_only})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pixkiln)

@@ -4,8 +4,10 @@ target_link_libraries(make_samples PRIVATE pixkiln)
 add_executable(own_frames own_frames.cpp)
 target_link_libraries(own_frames PRIVATE pixkiln)
 
-add_executable(opencl_host opencl_host.cpp)
-target_link_libraries(opencl_host PRIVATE pixkiln OpenCL::OpenCL)
+if(OpenCL_FOUND)
+  add_executable(opencl_host opencl_host.cpp)
+  target_link_libraries(opencl_host PRIVATE pixkiln OpenCL::OpenCL)
+endif()
 
 if(PIXKILN_PEER_TESTS)
   foreach(example opencv_mat leptonica_pix)

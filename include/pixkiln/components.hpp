@@ -34,7 +34,7 @@ struct Component {
   bool operator==(const Component&) const = default;
 };
 
-/// In the order in which a scan along the rows meets them. Waits for the device, as does label().
+/// In the order in which a scan along the rows meets them. Waits for the device.
 std::vector<Component> components(const Image& image, const ComponentOptions& options = {});
 
 /// i32: 0 for paper, and for ink its component's number in that order, from 1.

@@ -15,7 +15,8 @@ class Device;
 #pragma GCC visibility push(default)
 namespace pixkiln {
 
-/// How kernels divide their work. It changes speed and never results; either runs on any device.
+/// How kernels divide their work. It changes speed and never results. Either runs on any OpenCL device. The
+/// native one has only `cpu`, so a context that asks for `gpu` prefers a driver.
 enum class Schedule {
   automatic,
   /// Many small work-items, tiles and local memory.
@@ -56,8 +57,8 @@ struct Statistics {
 };
 
 /// An open device with its queues, programs and buffers. Copies refer to the same device, which stays
-/// open while any of them or any of its images lives. Thread-safe. In a child process that was forked after
-/// devices were listed or opened, all use of them throws DeviceError.
+/// open while any of them or any of its images lives. Thread-safe. The native device goes on working in a
+/// forked child. A driver's does not: if the parent had listed or opened any, their use throws DeviceError.
 class Context {
  public:
   explicit Context(const ContextOptions& options);
@@ -73,11 +74,16 @@ class Context {
 
   [[nodiscard]] const DeviceChoice& choice() const;
   [[nodiscard]] const DeviceInfo& device() const { return choice().device; }
+  /// Empty, unless the default GPU could not be opened or cannot compile. Then the context is on the CPU, and
+  /// this says why. Jobs give it as a notice.
+  [[nodiscard]] const std::string& fallback() const;
   [[nodiscard]] Schedule schedule() const;
   [[nodiscard]] Statistics statistics() const;
 
   /// Waits for all work that has been started.
   void finish() const;
+  /// Waits likewise, and then frees the buffers that are kept to be used again. Images keep theirs.
+  void release_memory() const;
 
   /// For the library's own use.
   [[nodiscard]] const std::shared_ptr<runtime::Device>& runtime() const;

@@ -1,4 +1,4 @@
-// What OpenCL offers on this machine, and which of it pixkiln takes.
+// The devices of this machine, and which of them pixkiln takes.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,7 @@ struct DeviceInfo {
   bool doubles = false;
   /// The device works in host memory, so nothing has to be copied to it.
   bool shares_memory = false;
-  /// The device is available and has a compiler.
+  /// The device is available, is little-endian, and has a compiler for OpenCL C 1.2.
   bool usable = true;
 };
 
@@ -43,7 +43,8 @@ struct PlatformInfo {
   std::vector<DeviceInfo> devices{};
 };
 
-/// Every platform with its devices. Empty where no driver is installed.
+/// Every driver's platform with its devices, and last pixkiln's own, whose one device is "native". A build
+/// without Clang lacks that one. A driver that does not answer is listed without devices.
 std::vector<PlatformInfo> list_platforms();
 
 struct DeviceChoice {
@@ -53,8 +54,8 @@ struct DeviceChoice {
 };
 
 /// `request` is "gpu", "cpu", an index, or part of a device's or platform's name, in any letter case.
-/// An empty one stands for `PIXKILN_DEVICE` and, without that, for the best GPU, else a CPU.
-/// Throws DeviceError if nothing fits; with no driver at all it says what to install.
+/// An empty one stands for `PIXKILN_DEVICE` and, without that, for the best GPU, else a CPU. Among CPUs
+/// "native" comes first. Throws DeviceError if nothing fits; with no driver at all it says what to install.
 DeviceChoice choose_device(const std::vector<PlatformInfo>& platforms, std::string_view request = {});
 
 }  // namespace pixkiln

@@ -17,7 +17,7 @@ struct FlattenOptions {
 };
 
 /// Evens out the light and whitens the paper, in each channel. The result is u8 without alpha. Dark margins
-/// become white too. Waits for a histogram.
+/// become white too.
 Image flatten(const Image& image, const FlattenOptions& options = {});
 
 struct Skew {

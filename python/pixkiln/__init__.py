@@ -11,6 +11,7 @@ from pixkiln._devices import (
     device as device,
     devices as devices,
     finish as finish,
+    release_memory as release_memory,
     use_device as use_device,
 )
 from pixkiln._errors import (

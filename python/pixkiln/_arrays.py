@@ -9,14 +9,7 @@ from numpy.typing import NDArray
 from pixkiln import _core
 from pixkiln._errors import ArgumentError
 
-DTYPES: dict[str, np.dtype[Any]] = {
-    name: np.dtype(code)
-    for name, code in zip(
-        ["bit", "u8", "i8", "u16", "i16", "i32", "f32", "f64"],
-        ["?", "u1", "i1", "u2", "i2", "i4", "f4", "f8"],
-        strict=True,
-    )
-}
+DTYPES: dict[str, np.dtype[Any]] = {name: np.dtype(code) for name, code in _core.sample_types().items()}
 _TYPES = {dtype: name for name, dtype in DTYPES.items()}
 
 

@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "base/sample_types.hpp"
 #include "base/syntax.hpp"
 #include "keywords.hpp"
 
@@ -44,7 +45,9 @@ void bind_devices(nb::module_& module) {
   });
   nb::class_<Context>(module, "Context")
       .def("device", [](const Context& context) { return to_python(context.device()); })
-      .def("finish", &Context::finish, Unlocked());
+      .def("fallback", &Context::fallback)
+      .def("finish", &Context::finish, Unlocked())
+      .def("release_memory", &Context::release_memory, Unlocked());
   module.def(
       "open_context",
       [](const std::string& request) {
@@ -52,6 +55,15 @@ void bind_devices(nb::module_& module) {
         return *new Context(ContextOptions{.device = request});
       },
       Unlocked());
+}
+
+void bind_sample_types(nb::module_& module) {
+  module.def("sample_types", [] {
+    nb::dict codes;
+    for (const SampleType& known : sample_types)
+      codes[std::string(known.name).c_str()] = static_cast<char>(known.kind) + std::to_string(known.bytes);
+    return codes;
+  });
 }
 
 void bind_limits(nb::module_& module) {
@@ -66,8 +78,8 @@ void bind_limits(nb::module_& module) {
 }  // namespace
 
 Sample parse_sample(std::string_view text) {
-  std::array<std::string_view, 8> names;
-  for (std::size_t i = 0; i < names.size(); ++i) names.at(i) = name(static_cast<Sample>(i));
+  std::array<std::string_view, sample_types.size()> names;
+  std::ranges::transform(sample_types, names.begin(), &SampleType::name);
   return static_cast<Sample>(find_name("sample type", text, names));
 }
 
@@ -86,6 +98,7 @@ NB_MODULE(_core, module) {
   module.def("messages_name_flags",
              [] { return pixkiln::callers_syntax() == pixkiln::Syntax::command_line; });
   python::bind_devices(module);
+  python::bind_sample_types(module);
   python::bind_limits(module);
   python::bind_images(module);
   python::bind_operations(module);

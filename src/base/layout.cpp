@@ -13,11 +13,6 @@
 
 namespace pixkiln {
 
-std::size_t sample_bytes(Sample type) {
-  constexpr std::array<std::size_t, 8> sizes{1, 1, 1, 2, 2, 4, 4, 8};
-  return sizes.at(static_cast<std::size_t>(type));
-}
-
 std::size_t storage_unit(Sample type) {
   return type == Sample::bit ? sizeof(std::uint32_t) : sample_bytes(type);
 }

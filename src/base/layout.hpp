@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pixkiln/pixels.hpp"
+#include "base/sample_types.hpp"
 
 namespace pixkiln {
 
@@ -33,7 +33,10 @@ constexpr T round_up(T value, T unit) {
 }
 
 /// 1 for `bit`, which a kernel holds as a byte.
-std::size_t sample_bytes(Sample type);
+constexpr std::size_t sample_bytes(Sample type) {
+  return facts_of(type).bytes;
+}
+
 /// What rows of this type are aligned to: a sample, or a word of bits.
 std::size_t storage_unit(Sample type);
 /// Bytes from the first pixel to the end of the last.
@@ -42,7 +45,7 @@ std::size_t pixel_bytes(const Shape& shape);
 std::size_t padded_stride(const Shape& shape);
 
 constexpr bool is_float(Sample type) {
-  return type == Sample::f32 || type == Sample::f64;
+  return facts_of(type).kind == NumberKind::real;
 }
 
 constexpr bool has_alpha(const Shape& shape) {

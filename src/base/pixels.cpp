@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cstdlib>
 
 #include "base/layout.hpp"
@@ -10,8 +9,7 @@
 namespace pixkiln {
 
 std::string_view name(Sample type) {
-  constexpr std::array<std::string_view, 8> names{"bit", "u8", "i8", "u16", "i16", "i32", "f32", "f64"};
-  return names.at(static_cast<std::size_t>(type));
+  return facts_of(type).name;
 }
 
 std::size_t Shape::row_bytes() const {

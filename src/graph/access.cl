@@ -85,15 +85,14 @@ DEFINE_WIDE_ACCESS(double)
 
 #endif
 
-// For a loader of a buffer without slack: near a row's end it takes pixel by pixel, and repeats the last.
-#define LOAD_TAIL_AND_RETURN(T, channels)                                                  \
-  if (x + LANES + 4 > width) {                                                             \
-    UNROLL for (int i = 0; i < LANES; ++i) {                                               \
-      FOR_EACH_CHANNEL (c, channels)                                                       \
-        LANE(T, out[c], i) = ((global const T*)row)[MIN(x + i, width - 1) * channels + c]; \
-    }                                                                                      \
-    return;                                                                                \
-  }
+// For a loader of a buffer without slack: near a row's end it fills `raw` sample by sample, and repeats the
+// last.
+#define LOAD_TAIL(T, channels, raw)                                        \
+  T samples[channels * LANES];                                             \
+  UNROLL_ON_GPU for (int i = 0; i < channels * LANES; ++i) samples[i] =    \
+      ((global const T*)row)[MIN(x * channels + i, width * channels - 1)]; \
+  FOR_EACH_CHANNEL (c, channels)                                           \
+  UNROLL for (int i = 0; i < LANES; ++i) LANE(T, raw[c], i) = samples[c * LANES + i]
 
 // A kernel holds a bit as a byte, 0 or 1.
 INLINE VEC(uchar) load_bits(global const uchar* row, int x, int width) {

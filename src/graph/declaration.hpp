@@ -74,6 +74,10 @@ class Declaration : public DeclaredOptions<Options, Signature> {
     this->example_images = images;
   }
 
+  /// Settings whose numbers lead to other kernels than the example's do. The native back end is built with
+  /// those of both, for every type, count of channels, choice and flag.
+  void variant(std::string settings) { this->variants.push_back(std::move(settings)); }
+
   void calls(Image (*function)(const Image&)) {
     call_by([function](const Inputs& in, const Options&) { return function(image_at(in, 0)); });
   }

@@ -16,6 +16,7 @@ Scalar scalar_of(Sample type, double value) {
 
 Image apply(std::string_view operation, const Formula& formula, const std::vector<Operand>& operands) {
   Step step{.text = kernels::elementwise, .functions = formula.functions, .mixes_channels = false};
+  step.from_caller = formula.from_caller;
   step.cost = formula.costly ? table_cost : (is_float(formula.work) ? 2 : 1);
   std::vector<Image> images;
   std::string image_parameters;
@@ -25,8 +26,8 @@ Image apply(std::string_view operation, const Formula& formula, const std::vecto
   for (const Operand& operand : operands) {
     if (const auto* image = std::get_if<Image>(&operand.value)) {
       image_parameters += fmt::format(", const VEC(IN{})* {}_in", images.size(), letter);
-      samples += fmt::format("const VEC(WORK) {0} = CONVERT(WORK, {0}_in[{1}]); ", letter,
-                             image->channels() == 1 ? "0" : "channel");
+      samples += fmt::format("const VEC(WORK) {0} = CONVERT(WORK, {0}_in[channel % IN{1}_CHANNELS]); ",
+                             letter, images.size());
       images.push_back(*image);
     } else {
       const Scalar& scalar =

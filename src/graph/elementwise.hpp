@@ -19,6 +19,8 @@ struct Formula {
   bool costly = false;
   /// Functions that `value` calls. Their names start with STEP, to keep two steps apart.
   std::string functions{};
+  /// As for a Step.
+  bool from_caller = false;
 };
 
 /// The float type that holds every value of `type`, and of f32 or smaller types besides.

@@ -1,12 +1,13 @@
 #include "graph/fusion.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/layout.hpp"
 
 namespace pixkiln::graph {
 namespace {
+
+using Nodes = std::vector<const Node*>;
 
 // Past this, compiling takes longer than an intermediate image costs.
 constexpr std::size_t most_steps = 256;
@@ -15,91 +16,96 @@ constexpr std::size_t surface_argument_bytes = 64;
 // The target and its size.
 constexpr std::size_t target_argument_bytes = 96;
 
-bool contains(const std::vector<Node*>& nodes, const Node* node) {
+bool contains(const Nodes& nodes, const Node* node) {
   return std::find(nodes.begin(), nodes.end(), node) != nodes.end();
 }
 
-std::size_t scalar_bytes(const Node& node) {
-  const std::vector<Scalar>& scalars = std::get<Step>(node.work).scalars;
-  // Arguments are at least 4 bytes apart, and one of 8 may need as much padding again.
-  return std::accumulate(
-      scalars.begin(), scalars.end(), std::size_t{0},
-      [](std::size_t sum, const Scalar& scalar) { return sum + (scalar.size <= 4 ? 4 : scalar.size + 4); });
+template <typename Kind>
+bool is_waiting(const Node& node) {
+  return node.results.empty() && std::holds_alternative<Kind>(node.recipe->work);
 }
 
-std::vector<Node*> inputs_outside(const FusedGroup& group, const Node& node) {
-  std::vector<Node*> fresh;
-  for (const NodePtr& input : node.inputs) {
-    if (!contains(group.steps, input.get()) && !contains(group.loads, input.get()) &&
-        !contains(fresh, input.get())) {
+// Of a step's scalars and tables.
+std::size_t own_argument_bytes(const Node& node) {
+  const Step& step = std::get<Step>(node.recipe->work);
+  std::size_t bytes = step.tables * surface_argument_bytes;
+  // Arguments are at least 4 bytes apart, and one of 8 may need as much padding again.
+  for (const Scalar& scalar : step.scalars) bytes += scalar.size <= 4 ? 4 : scalar.size + 4;
+  return bytes;
+}
+
+Nodes operands_outside(const Nodes& steps, const Nodes& loads, const Node& node) {
+  Nodes fresh;
+  for (const NodePtr& input : node.recipe->operands()) {
+    if (!contains(steps, input.get()) && !contains(loads, input.get()) && !contains(fresh, input.get()))
       fresh.push_back(input.get());
-    }
   }
   return fresh;
 }
 
 // Turns loads into steps, nearest first, for as long as the kernel's limits allow.
 // Returns the bytes that are left for arguments.
-std::size_t grow(FusedGroup& group, std::size_t argument_limit) {
-  std::size_t scalars = scalar_bytes(*group.steps.front());
-  for (std::size_t i = 0; i < group.loads.size() && group.steps.size() < most_steps;) {
-    Node* node = group.loads[i];
-    if (node->result || !std::holds_alternative<Step>(node->work)) {
+std::size_t grow(Nodes& steps, Nodes& loads, std::size_t argument_limit) {
+  std::size_t used = target_argument_bytes + own_argument_bytes(*steps.front());
+  for (std::size_t i = 0; i < loads.size() && steps.size() < most_steps;) {
+    const Node* node = loads[i];
+    if (!is_waiting<Step>(*node)) {
       ++i;
       continue;
     }
-    const std::vector<Node*> fresh = inputs_outside(group, *node);
-    const std::size_t surfaces = group.loads.size() - 1 + fresh.size();
-    if (target_argument_bytes + scalars + scalar_bytes(*node) + surfaces * surface_argument_bytes >
-        argument_limit) {
+    const Nodes fresh = operands_outside(steps, loads, *node);
+    const std::size_t surfaces = loads.size() - 1 + fresh.size();
+    if (used + own_argument_bytes(*node) + surfaces * surface_argument_bytes > argument_limit) {
       ++i;
       continue;
     }
-    scalars += scalar_bytes(*node);
-    group.steps.push_back(node);
-    group.loads.erase(group.loads.begin() + static_cast<std::ptrdiff_t>(i));
-    group.loads.insert(group.loads.end(), fresh.begin(), fresh.end());
+    used += own_argument_bytes(*node);
+    steps.push_back(node);
+    loads.erase(loads.begin() + static_cast<std::ptrdiff_t>(i));
+    loads.insert(loads.end(), fresh.begin(), fresh.end());
   }
-  return argument_limit - std::min(argument_limit, target_argument_bytes + scalars +
-                                                       group.loads.size() * surface_argument_bytes);
+  return argument_limit - std::min(argument_limit, used + loads.size() * surface_argument_bytes);
 }
 
-void append_in_order(Node* node, const std::vector<Node*>& members, std::vector<Node*>& ordered) {
-  if (!contains(members, node) || contains(ordered, node)) return;
-  for (const NodePtr& input : node->inputs) append_in_order(input.get(), members, ordered);
-  ordered.push_back(node);
+void append_in_order(const Node* node, const Nodes& steps, std::vector<Member>& ordered) {
+  if (!contains(steps, node) || std::ranges::count(ordered, node, &Member::node) > 0) return;
+  for (const NodePtr& input : node->recipe->operands()) append_in_order(input.get(), steps, ordered);
+  ordered.push_back({node, node->recipe});
 }
 
 // A producer joins only if nothing else reads it, since it would then run twice.
-bool can_join(const FusedGroup& group, const Node* node) {
-  const auto* producer = std::get_if<Producer>(&node->work);
-  if (node->result || producer == nullptr) return false;
-  if (group.steps.back()->shape.type == Sample::bit && producer->spans.lanes != widest_span) return false;
+bool can_join(const FusedGroup& group, const Node* node, std::size_t room) {
+  if (!is_waiting<Producer>(*node)) return false;
+  const auto& producer = std::get<Producer>(node->recipe->work);
+  if (producer.argument_bytes > room) return false;
+  if (group.steps.back().node->shape.type == Sample::bit && producer.spans.lanes != widest_span) return false;
+  // The native back end has the producer compiled already, and a driver would take a second to do so again.
+  if (node->device->is_native() && group.has_callers_code()) return false;
   std::ptrdiff_t uses = 0;
-  for (const Node* step : group.steps) {
-    uses += std::count_if(step->inputs.begin(), step->inputs.end(),
-                          [&](const NodePtr& input) { return input.get() == node; });
-  }
+  for (const Member& step : group.steps)
+    uses += std::ranges::count(step.recipe->operands(), node, &NodePtr::get);
   return uses == node->consumers;
 }
 
 }  // namespace
 
-FusedGroup fuse(Node& last) {
-  if (!std::holds_alternative<Step>(last.work)) return {.steps = {}, .loads = {}, .producer = &last};
-  FusedGroup group{.steps = {&last}, .loads = {}};
-  group.loads = inputs_outside(group, last);
-  if (!last.device->fuses()) return group;
+bool FusedGroup::has_callers_code() const {
+  return std::ranges::any_of(steps, [](const Member& member) { return member.step().from_caller; });
+}
 
-  const std::size_t room = grow(group, last.device->limits().argument_bytes);
-  std::vector<Node*> ordered;
-  append_in_order(&last, group.steps, ordered);
-  group.steps = std::move(ordered);
+FusedGroup fuse(const Node& last) {
+  if (!is_waiting<Step>(last)) return {.steps = {}, .loads = {}, .producer = Member{&last, last.recipe}};
+  Nodes steps{&last};
+  FusedGroup group{.steps = {}, .loads = operands_outside(steps, {}, last)};
+  const std::size_t room =
+      last.device->fuses() ? grow(steps, group.loads, last.device->limits().argument_bytes) : 0;
+  group.steps.reserve(steps.size());
+  append_in_order(&last, steps, group.steps);
 
-  const auto joining = std::find_if(group.loads.begin(), group.loads.end(),
-                                    [&](const Node* node) { return can_join(group, node); });
-  if (joining != group.loads.end() && room >= std::get<Producer>((*joining)->work).argument_bytes) {
-    group.producer = *joining;
+  const auto joining =
+      std::ranges::find_if(group.loads, [&](const Node* node) { return can_join(group, node, room); });
+  if (joining != group.loads.end()) {
+    group.producer = Member{*joining, (*joining)->recipe};
     group.loads.erase(joining);
   }
   return group;
@@ -110,10 +116,10 @@ bool wants_table(const FusedGroup& group) {
   const Shape& input = group.loads[0]->shape;
   if (input.type != Sample::u8 && input.type != Sample::i8) return false;
   int cost = 0;
-  for (const Node* node : group.steps) {
-    const Step& step = std::get<Step>(node->work);
-    if (step.mixes_channels && input.channels > 1) return false;
-    cost += step.cost;
+  for (const Member& member : group.steps) {
+    const bool is_source = member.recipe->operands().empty();
+    if (is_source || (member.step().mixes_channels && input.channels > 1)) return false;
+    cost += member.step().cost;
   }
   return cost >= table_cost;
 }

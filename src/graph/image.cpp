@@ -47,7 +47,9 @@ Download::Download(const Image& image) : shape_(image.shape()) {
   graph::Surface surface = graph::evaluate(image);
   // All bytes from the first pixel to the last travel, which a narrow view is not worth.
   const bool sparse = shape_.height > 1 && surface.stride > 2 * padded_stride(shape_);
-  if (surface.shares_words || sparse) surface = graph::evaluate(graph::copy_of(image));
+  // The pixels must last, whatever becomes of memory that was wrapped.
+  if (surface.shares_words || sparse || surface.buffer->borrowed)
+    surface = graph::evaluate(graph::copy_of(image));
   stride_ = surface.stride;
   receiver_ = std::make_shared<runtime::Receiver>(image.node()->device, surface.buffer, surface.offset,
                                                   extent(shape_, stride_));

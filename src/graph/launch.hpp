@@ -4,7 +4,8 @@
 
 namespace pixkiln::graph {
 
-/// Starts the work of one node, with the group that fuse() gave it. All that it reads has been evaluated.
-Surface launch(Node& node, FusedGroup group);
+/// Starts the work of one node, with the group that fuse() gave it, and returns its results. All that it
+/// reads has been evaluated.
+std::vector<Surface> launch(const Node& node, const FusedGroup& group);
 
 }  // namespace pixkiln::graph

@@ -66,13 +66,19 @@ std::string loader_source(std::string_view name, const Access& access) {
   std::string text =
       fmt::format("INLINE void {}(global const uchar* row, int x, int width, VEC({})* out) {{\n", name, type);
   if (access.type == Sample::bit) return text + "  out[0] = load_bits(row, x, width);\n}\n";
-  if (access.tight) text += fmt::format("  LOAD_TAIL_AND_RETURN({}, {});\n", type, access.channels);
   text += fmt::format("  global const uchar* from = row + x * {};\n  VEC({}) raw[{}];\n",
                       sample_bytes(access.type) * access.channels, type, access.channels);
+  if (access.tight) {
+    // LOAD_NEAR may read four bytes more.
+    text += fmt::format(
+        "  if (x + LANES + (SCHEDULE_CPU ? 0 : 4) > width) {{\n  LOAD_TAIL({}, {}, raw);\n  }} else {{\n",
+        type, access.channels);
+  }
   for (int i = 0; i < access.channels; ++i) {
     text += fmt::format("  raw[{}] = {}({}, from + {});\n", i, access.aligned ? "LOAD_ALIGNED" : "LOAD_NEAR",
                         type, i * vector_bytes(access));
   }
+  if (access.tight) text += "  }\n";
   for (int channel = 0; channel < access.channels; ++channel) {
     text += gather(fmt::format("out[{}]", channel), "raw", access, [&](int pixel) {
       const int sample = pixel * access.channels + channel;
@@ -84,6 +90,12 @@ std::string loader_source(std::string_view name, const Access& access) {
 
 void add_loader(runtime::Program& program, std::string_view name, const Access& access) {
   program.generate(access.key(), [name, access] { return loader_source(name, access); });
+}
+
+void add_loader(runtime::Program& program, std::string_view name, const Surface& image, Spans spans) {
+  Access access(image, spans);
+  access.tight = access.tight || spans.precompiled;
+  add_loader(program, name, access);
 }
 
 std::string store_source(std::string_view values, const Access& access) {

@@ -31,6 +31,8 @@ struct Access {
 /// the access is aligned, `x` is a multiple of LANES.
 std::string loader_source(std::string_view name, const Access& access);
 void add_loader(runtime::Program& program, std::string_view name, const Access& access);
+/// For an image that may be tight. A precompiled kernel takes every image to be so.
+void add_loader(runtime::Program& program, std::string_view name, const Surface& image, Spans spans);
 
 /// Statements that store `values` at `x` and `y` of `target`, whose rows are aligned and padded.
 std::string store_source(std::string_view values, const Access& access);

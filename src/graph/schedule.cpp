@@ -10,13 +10,13 @@
 namespace pixkiln::graph {
 
 std::string_view cl_type(Sample type) {
-  constexpr std::array<std::string_view, 8> names{"uchar", "uchar", "char",  "ushort",
-                                                  "short", "int",   "float", "double"};
-  return names.at(static_cast<std::size_t>(type));
+  return facts_of(type).opencl_name;
 }
 
 Spans spans_for(const runtime::Device& device, int gpu_lanes) {
-  return {device.schedule(), device.schedule() == Schedule::cpu ? widest_span : gpu_lanes};
+  return {.schedule = device.schedule(),
+          .lanes = device.schedule() == Schedule::cpu ? widest_span : gpu_lanes,
+          .precompiled = device.is_native()};
 }
 
 std::size_t group_size_for(const runtime::Device& device, Spans spans) {

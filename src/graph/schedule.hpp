@@ -23,6 +23,8 @@ struct Spans {
   int lanes = 1;
   /// A group holds its registers until its slowest work-item ends, so some kernels want small ones.
   int most_items = 256;
+  /// For the native back end, whose kernels should have few variants.
+  bool precompiled = false;
 
   [[nodiscard]] bool on_cpu() const { return schedule == Schedule::cpu; }
 };

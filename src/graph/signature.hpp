@@ -50,6 +50,7 @@ struct Signature : OptionTable {
   std::vector<Output> outputs;
   std::string example_settings;
   std::vector<Shape> example_images;
+  std::vector<std::string> variants;
 
   /// A new options struct, for set() to fill and the next two to read.
   std::function<std::shared_ptr<void>()> default_options;

@@ -6,91 +6,70 @@
 #include <algorithm>
 
 #include "base/layout.hpp"
+#include "graph/chain.hpp"
 #include "graph/pixel_access.hpp"
+#include "graph/stage_text.hpp"
 
 namespace pixkiln::graph {
 namespace {
-
-using Macros = std::vector<std::pair<std::string, std::string>>;
-
-// Of a float, the range of a picture.
-std::pair<std::string_view, std::string_view> range_of(Sample type) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> ranges{{{"0", "1"},
-                                                                                 {"0", "255"},
-                                                                                 {"(-128)", "127"},
-                                                                                 {"0", "65535"},
-                                                                                 {"(-32768)", "32767"},
-                                                                                 {"INT_MIN", "INT_MAX"},
-                                                                                 {"0", "1"},
-                                                                                 {"0", "1"}}};
-  return ranges.at(static_cast<std::size_t>(type));
-}
-
-void describe(Macros& macros, const std::string& name, const Shape& shape) {
-  macros.emplace_back(name, cl_type(shape.type));
-  macros.emplace_back(name + "_CHANNELS", std::to_string(shape.channels));
-  macros.emplace_back(name + "_IS_FLOAT", is_float(shape.type) ? "1" : "0");
-  macros.emplace_back(name + "_MIN", range_of(shape.type).first);
-  macros.emplace_back(name + "_MAX", range_of(shape.type).second);
-}
-
-// The step's text between its macros, with STEP left to be defined.
-std::string step_source(const Node& node) {
-  const Step& step = std::get<Step>(node.work);
-  Macros macros(step.macros.begin(), step.macros.end());
-  describe(macros, "OUT", node.shape);
-  for (std::size_t i = 0; i < node.inputs.size(); ++i) {
-    describe(macros, fmt::format("IN{}", i), node.inputs[i]->shape);
-  }
-  std::string text;
-  for (const auto& [name, value] : macros) text += fmt::format("#define {} {}\n", name, value);
-  text.append(step.functions).append(step.text);
-  for (const auto& macro : macros) text += fmt::format("#undef {}\n", macro.first);
-  return text;
-}
 
 std::string declaration(const Shape& shape, std::string_view name) {
   return fmt::format("  VEC({}) {}[{}];\n", cl_type(shape.type), name, shape.channels);
 }
 
+const FusedGroup& no_steps() {
+  static const FusedGroup none;
+  return none;
+}
+
 }  // namespace
 
-runtime::Program Sink::start_program(const runtime::Device& device, std::string_view kernel) const {
+Sink::Sink(Surface target, Spans spans) : Sink(std::move(target), spans, no_steps()) {}
+
+runtime::Program Sink::start_fused_program(const runtime::Device& device, std::string_view kernel) const {
   runtime::Program program = graph::start_program(device, kernel, spans_);
   program.generate(key(), [this] { return source(); }).label([this] { return label(); });
+  if (group_.has_callers_code()) program.from_caller();
   return program;
+}
+
+runtime::Program Sink::start_program(const runtime::Device& device, std::string_view kernel) const {
+  runtime::Program program = start_fused_program(device, kernel);
+  if (!device.is_native()) return program;
+  program.otherwise({"collect " + Access(emitted(), spans_).key(),
+                     [this] { return collector_source(emitted()); },
+                     [this] { return chain_of(group_, target_, emitted().channels); },
+                     runtime::Arguments(*this).list().size()});
+  return program;
+}
+
+const Shape& Sink::emitted() const {
+  return group_.producer ? group_.producer->node->shape : target_.shape;
 }
 
 std::string Sink::label() const {
   std::vector<std::string_view> operations;
-  if (group_.producer != nullptr && !group_.producer->result)
-    operations.push_back(group_.producer->operation);
-  for (const Node* node : group_.steps) operations.push_back(node->operation);
+  if (group_.producer && group_.producer->recipe) operations.push_back(group_.producer->node->operation);
+  for (const Member& member : group_.steps) operations.push_back(member.node->operation);
   return fmt::format("{}{}-> {}", fmt::join(operations, ", "), operations.empty() ? "" : " ",
                      to_string(target_.shape));
 }
 
 std::string Sink::value_name(const Node* node) const {
-  if (node == group_.producer) return "made";
-  const auto load = std::find(group_.loads.begin(), group_.loads.end(), node);
+  if (group_.producer && node == group_.producer->node) return "made";
+  const auto load = std::ranges::find(group_.loads, node);
   if (load != group_.loads.end()) return "in" + std::to_string(load - group_.loads.begin());
-  return "v" +
-         std::to_string(std::find(group_.steps.begin(), group_.steps.end(), node) - group_.steps.begin());
+  return "v" + std::to_string(std::ranges::find(group_.steps, node, &Member::node) - group_.steps.begin());
 }
 
 std::string Sink::key() const {
-  std::string key = Access(target_, spans_).key();
+  std::string key = Access(target_, spans_).key() + Access(emitted(), spans_).key();
   key.reserve(384 * group_.steps.size());
-  if (group_.producer != nullptr) key += 'P' + Access(group_.producer->shape, spans_).key();
-  for (const Node* load : group_.loads) key += Access(*load->result, spans_).key();
-  for (const Node* node : group_.steps) {
-    const Step& step = std::get<Step>(node->work);
-    key.append("\n").append(fmt::format_int(reinterpret_cast<std::uintptr_t>(step.text.data())).c_str());
-    key.append(":").append(Access(node->shape, spans_).key());
-    key.append(step.functions);
-    for (const NodePtr& input : node->inputs) key += value_name(input.get());
-    for (const Scalar& scalar : step.scalars) key.append(",").append(scalar.type);
-    for (const auto& [name, value] : step.macros) key.append("\n").append(name).append("=").append(value);
+  for (const Node* load : group_.loads) key += Access(load->result(), spans_).key();
+  for (const Member& member : group_.steps) {
+    key += '\n';
+    for (const NodePtr& input : member.recipe->operands()) key.append(value_name(input.get())) += ' ';
+    append_step_key(key, member.step(), member.node->shape, member.recipe->operands());
   }
   return key;
 }
@@ -103,7 +82,7 @@ std::string Sink::source() const {
 
   for (const Node* load : group_.loads) {
     const std::string name = value_name(load);
-    functions += loader_source("load_" + name, Access(*load->result, spans_));
+    functions += loader_source("load_" + name, Access(load->result(), spans_));
     parameters += fmt::format(", INPUT({}_image)", name);
     arguments += fmt::format(", PASS({}_image)", name);
     body += declaration(load->shape, name);
@@ -112,25 +91,33 @@ std::string Sink::source() const {
   }
 
   std::vector<std::string> distinct;
+  int tables = 0;
   int scalars = 0;
-  for (const Node* node : group_.steps) {
-    std::string text = step_source(*node);
+  for (const Member& member : group_.steps) {
+    const Step& step = member.step();
+    std::string text = step_source(step, member.node->shape, member.recipe->operands());
     const auto index = std::find(distinct.begin(), distinct.end(), text) - distinct.begin();
     if (index == std::ssize(distinct)) {
       functions += fmt::format("#define STEP step{}\n{}#undef STEP\n", index, text);
       distinct.push_back(std::move(text));
     }
-    std::string call = value_name(node);
-    for (const NodePtr& input : node->inputs) call += ", " + value_name(input.get());
-    for (const Scalar& scalar : std::get<Step>(node->work).scalars) {
+    const std::string name = value_name(member.node);
+    std::string call = name;
+    for (const NodePtr& input : member.recipe->operands()) call += ", " + value_name(input.get());
+    for (std::size_t i = 0; i < step.tables; ++i, ++tables) {
+      parameters += fmt::format(", INPUT(table{})", tables);
+      arguments += fmt::format(", PASS(table{})", tables);
+      call += fmt::format(", PASS(table{})", tables);
+    }
+    if (step.knows_place) call += ", x, y, 0";
+    for (const Scalar& scalar : step.scalars) {
       parameters += fmt::format(", {} scalar{}", scalar.type, scalars);
       arguments += fmt::format(", scalar{}", scalars);
       call += fmt::format(", scalar{}", scalars++);
     }
-    body += fmt::format("{}  step{}({});\n", declaration(node->shape, value_name(node)), index, call);
+    body += fmt::format("{}  step{}({});\n", declaration(member.node->shape, name), index, call);
   }
-  const std::string last = group_.steps.empty() ? "made" : value_name(group_.steps.back());
-  const Sample made = group_.producer != nullptr ? group_.producer->shape.type : target_.shape.type;
+  const std::string last = group_.steps.empty() ? "made" : value_name(group_.steps.back().node);
   return fmt::format(R"({functions}#define SINK_PARAMETERS {parameters}
 #define SINK_ARGUMENTS {arguments}
 INLINE void compute(SINK_PARAMETERS, int x, int y, const VEC({made})* made, VEC({type})* results) {{
@@ -145,7 +132,7 @@ INLINE void emit(SINK_PARAMETERS, int x, int y, const VEC({made})* made) {{
 }}
 )",
                      fmt::arg("functions", functions), fmt::arg("parameters", parameters),
-                     fmt::arg("arguments", arguments), fmt::arg("made", cl_type(made)),
+                     fmt::arg("arguments", arguments), fmt::arg("made", cl_type(emitted().type)),
                      fmt::arg("type", cl_type(target_.shape.type)), fmt::arg("body", body),
                      fmt::arg("channels", target_.shape.channels), fmt::arg("last", last),
                      fmt::arg("store", store_source("results", Access(target_, spans_))));
@@ -153,9 +140,10 @@ INLINE void emit(SINK_PARAMETERS, int x, int y, const VEC({made})* made) {{
 
 void Sink::append_to(runtime::Arguments& arguments) const {
   arguments.add(target_, target_.shape.width);
-  for (const Node* load : group_.loads) arguments.add(*load->result);
-  for (const Node* node : group_.steps) {
-    for (const Scalar& scalar : std::get<Step>(node->work).scalars) arguments.add(scalar.value);
+  for (const Node* load : group_.loads) arguments.add(load->result());
+  for (const Member& member : group_.steps) {
+    for (const NodePtr& table : member.recipe->tables()) arguments.add(table->result());
+    for (const Scalar& scalar : member.step().scalars) arguments.add(scalar.value);
   }
 }
 

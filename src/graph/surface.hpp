@@ -20,6 +20,8 @@ struct Surface {
   bool shares_words = false;
   /// The caller's buffer, which may end with the last pixel. Loaders then read no further than a row.
   bool tight = false;
+  /// What a task has to tell the kernel after it, beside pixels.
+  std::shared_ptr<const void> attachment{};
 
   [[nodiscard]] bool is_planar() const { return plane_stride != 0; }
   /// Every span of `lanes` pixels can be moved as aligned vectors.

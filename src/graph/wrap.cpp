@@ -34,7 +34,8 @@ Image wrap(const PixelView& pixels, const Context& context) {
 }
 
 Image wrap(cl_mem buffer, const Shape& shape, const BufferLayout& layout, const Context& context) {
-  const auto [borrowed, size] = runtime::borrow(*context.runtime(), buffer);
+  const runtime::BufferPtr borrowed = runtime::borrow(*context.runtime(), buffer);
+  const std::size_t size = borrowed->capacity;
   check_view({shape, buffer, layout.stride});
   if ((layout.offset | layout.stride) % storage_unit(shape.type) != 0) {
     throw ArgumentError(fmt::format("wrap: offset {} and stride {} must be multiples of {} bytes for {}",
@@ -55,7 +56,7 @@ Image wrap(cl_mem buffer, const Shape& shape, const BufferLayout& layout, const 
 
 ExposedBuffer::ExposedBuffer(const Image& image) : image_(graph::in_whole_words(image)) {
   const graph::Surface surface = graph::evaluate(image_);
-  buffer_ = runtime::handle_of(*surface.buffer);
+  buffer_ = runtime::handle_of(graph::device_of(image_), surface.buffer);
   layout_ = {surface.offset, surface.stride};
 }
 

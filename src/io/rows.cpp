@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "io/decoder.hpp"
 
 namespace pixkiln::io {
@@ -49,11 +50,12 @@ Sample sample_type(const RowEncoding& encoding) {
     return bits <= 8 || encoding.model == ColourModel::palette ? Sample::u8 : Sample::u16;
   }
   if (is_plain(encoding.model)) {
-    if (encoding.number == Number::floating && (bits == 32 || bits == 64))
-      return bits == 32 ? Sample::f32 : Sample::f64;
-    if (encoding.number == Number::signed_integer && bits == 8) return Sample::i8;
-    if (encoding.number == Number::signed_integer && bits == 16) return Sample::i16;
-    if (encoding.number == Number::signed_integer && bits == 32) return Sample::i32;
+    const NumberKind kind = encoding.number == Number::floating         ? NumberKind::real
+                            : encoding.number == Number::signed_integer ? NumberKind::whole
+                                                                        : NumberKind::natural;
+    for (const SampleType& known : sample_types) {
+      if (known.kind == kind && std::cmp_equal(8 * known.bytes, bits)) return known.type;
+    }
   }
   constexpr std::array<std::string_view, 3> kinds{"unsigned", "signed", "float"};
   throw BadFile(

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "base/text.hpp"
 #include "io/codecs.hpp"
 #include "io/group4.hpp"
@@ -22,8 +23,7 @@ namespace {
 
 int sample_format(Sample type) {
   if (is_float(type)) return SAMPLEFORMAT_IEEEFP;
-  return type == Sample::i8 || type == Sample::i16 || type == Sample::i32 ? SAMPLEFORMAT_INT
-                                                                          : SAMPLEFORMAT_UINT;
+  return facts_of(type).kind == NumberKind::whole ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
 }
 
 int strip_rows(const Shape& shape) {

@@ -117,8 +117,8 @@ HostImage LayerPieces::decode(const Piece& piece) const {
 void LayerPieces::send(HostImage rows, Piece& piece) const {
   // Up to this size, the copy that cutting takes is not worth it.
   constexpr std::size_t most_tiles_uncut = 32;
-  const std::size_t most_bytes =
-      std::min<std::size_t>(context_.device().max_buffer_bytes / 2, most_tiles_uncut * limits_.tile_bytes);
+  const std::size_t most_bytes = std::min<std::size_t>(
+      context_.runtime()->choice().device.max_buffer_bytes / 2, most_tiles_uncut * limits_.tile_bytes);
   if (rows.stride() * piece.height <= most_bytes) {
     piece.parts = {{piece.layer, piece.top, upload(std::move(rows), context_)}};
     return;
@@ -154,7 +154,8 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
       for (const panorama::LayerRows& rows : piece.parts) blender.survey(rows);
     });
     bytes += padded_stride(sources_[piece.layer].info.shape) * piece.height;
-    if (bytes > std::min<std::size_t>(limits_.kept_bytes, context_.device().memory_bytes / 4))
+    if (bytes >
+        std::min<std::size_t>(limits_.kept_bytes, context_.runtime()->choice().device.memory_bytes / 4))
       piece.parts.clear();
     surveyed();
   };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/resolution.hpp"
+#include "runtime/device.hpp"
 
 namespace pixkiln::jobs {
 namespace {
@@ -109,8 +110,11 @@ void PageStages::decode(Page& page) {
 void PageStages::await_driver(Page& page) {
   if (page.failure) return;
   attempt(page, [&] { tracker_.await_driver(context_); });
+  if (page.failure) return;
+  const runtime::Device& device = *context_.runtime();
   // A device that is these same cores gains nothing from a lead.
-  if (!page.failure) runs_ahead_ = context_.device().type != DeviceType::cpu;
+  runs_ahead_ = device.choice().device.type != DeviceType::cpu;
+  works_natively_ = device.is_native();
 }
 
 void PageStages::process(Page& page) {

@@ -54,6 +54,8 @@ class PageStages {
   void compress(Page& page);
   void write(Page& page);
 
+  /// Known once a page has passed await_driver().
+  [[nodiscard]] bool works_natively() const { return works_natively_; }
   [[nodiscard]] const JobReport& report() const { return tracker_.report(); }
 
  private:
@@ -93,6 +95,7 @@ class PageStages {
   std::atomic<std::size_t> written_ = 0;
   std::atomic<std::size_t> held_bytes_ = 0;
   std::atomic<bool> runs_ahead_ = true;
+  std::atomic<bool> works_natively_ = false;
 };
 
 }  // namespace pixkiln::jobs

@@ -8,9 +8,9 @@
 namespace pixkiln::jobs {
 namespace {
 
-// A page waits for the device several times, and the others fill those gaps. More would only take memory, and
+// A page waits for a driver several times, and the others fill those gaps. More would only take memory, and
 // cores: NVIDIA's driver spins while it waits.
-constexpr std::size_t pages_on_device = 4;
+constexpr std::size_t pages_on_driver = 4;
 
 // A free thread takes the stage with the highest priority: pages that are under way come before new ones.
 enum Priority : tbb::flow::node_priority_t { compressing = 1, feeding_the_device, making_room };
@@ -28,8 +28,17 @@ void run_stages(PageStages& stages) {
   const std::size_t cores = tbb::this_task_arena::max_concurrency();
   flow::graph graph;
   Stage decode(graph, cores, calling(&PageStages::decode));
-  Stage await_driver(graph, flow::serial, calling(&PageStages::await_driver), feeding_the_device);
-  Stage process(graph, pages_on_device, calling(&PageStages::process), feeding_the_device);
+  Stage process_on_driver(graph, pages_on_driver, calling(&PageStages::process), feeding_the_device);
+  // A page on each core. Cores that have none take strips of the others'.
+  Stage process_natively(graph, cores, calling(&PageStages::process), feeding_the_device);
+  Stage await_driver(
+      graph, flow::serial,
+      [&](const PagePtr& page) {
+        stages.await_driver(*page);
+        (stages.works_natively() ? process_natively : process_on_driver).try_put(page);
+        return page;
+      },
+      feeding_the_device);
   Stage compress(graph, cores, calling(&PageStages::compress), compressing);
   flow::sequencer_node<PagePtr> in_order(graph, [](const PagePtr& page) { return page->turn; });
   Stage write(graph, flow::serial, calling(&PageStages::write), making_room);
@@ -41,8 +50,8 @@ void run_stages(PageStages& stages) {
       },
       making_room);
   flow::make_edge(decode, await_driver);
-  flow::make_edge(await_driver, process);
-  flow::make_edge(process, compress);
+  flow::make_edge(process_on_driver, compress);
+  flow::make_edge(process_natively, compress);
   flow::make_edge(compress, in_order);
   flow::make_edge(in_order, write);
   flow::make_edge(decode, admit);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "base/stopwatch.hpp"
@@ -30,7 +31,8 @@ class Tracker {
 
   /// Call it before the first use of the device, so that the driver's start does not count as work.
   void await_driver(const Context& context) {
-    timed(driver, [&] { std::ignore = context.choice(); });
+    const std::string fallback = timed(driver, [&] { return context.fallback(); });
+    if (!fallback.empty() && !told_of_fallback_.exchange(true)) notice(fallback);
   }
 
   void count_item(std::int64_t total) {
@@ -69,6 +71,7 @@ class Tracker {
   }
 
   const JobControl& control_;
+  std::atomic<bool> told_of_fallback_ = false;
   std::mutex mutex_;
   JobReport report_{.stages = {{"waiting for the driver"}, {"decode"}, {"device"}, {"encode"}}};
 };

@@ -1,59 +1,27 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <list>
-#include <memory>
-#include <mutex>
 
-#include "runtime/opencl.hpp"
-#include "runtime/program.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/fork.hpp"
 
 namespace pixkiln::runtime {
 
-enum class BufferUse {
-  /// For kernels. Their queue runs in order, so such a buffer can be handed out again at once.
-  compute,
-  /// Filled through the upload queue, so handed out again only after the kernels that read it.
-  upload,
-  /// Pinned host memory. Its holder waits for its transfers before letting go.
-  pinned,
-};
-
-struct Buffer {
-  cl::Buffer memory;
-  /// Without the slack that may be read after it.
-  std::size_t capacity = 0;
-  BufferUse use = BufferUse::compute;
-  /// Where a pinned buffer is mapped, for all its life.
-  std::byte* host = nullptr;
-  /// Completes when an idle upload buffer may be written.
-  cl::Event last_use{};
-};
-
-struct Queues {
-  cl::Context context;
-  cl::CommandQueue compute;
-  cl::CommandQueue upload;
-  cl::CommandQueue download;
-
-  void finish() const {
-    for (const auto* queue : {&upload, &compute, &download}) check(queue->finish(), "clFinish");
-  }
-};
-
 /// Lends buffers and takes them back when their last holder lets go: a new one costs as much as a dozen
-/// launches. It never keeps more idle than was once in use. Thread-safe.
+/// launches. It never keeps more idle than was once in use. Each back end says how its buffers are made.
+/// Thread-safe.
 class BufferPool : public std::enable_shared_from_this<BufferPool> {
  public:
   /// With `guarded`, buffers are poisoned when lent and checked past their end when they return.
-  BufferPool(Queues queues, bool shares_memory, std::size_t max_buffer_bytes, bool guarded);
+  BufferPool(std::size_t max_buffer_bytes, bool guarded)
+      : max_buffer_bytes_(max_buffer_bytes), guarded_(guarded) {}
   BufferPool(const BufferPool&) = delete;
   BufferPool& operator=(const BufferPool&) = delete;
-  ~BufferPool();
+  virtual ~BufferPool() = default;
 
   BufferPtr take(std::size_t bytes, BufferUse use);
-  /// A buffer over memory from allocate_shareable(), which `owner` keeps alive.
-  BufferPtr wrap(void* memory, std::size_t bytes, std::shared_ptr<void> owner) const;
 
   /// If the step throws, empties the pool and tries it once more. Drivers disagree on which call reports a
   /// lack of memory and with what code, so any failure counts. A step that fails must have queued nothing.
@@ -64,7 +32,7 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
     } catch (const std::exception&) {
       release_idle();
       // Queued work holds on to buffers too.
-      queues_.finish();
+      wait_for_users();
       return step();
     }
   }
@@ -76,22 +44,30 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   [[nodiscard]] std::uint64_t buffers_created() const { return created_; }
   [[nodiscard]] std::uint64_t guard_violations() const { return guard_violations_; }
 
+ protected:
+  static constexpr std::uint8_t poison_byte = 0xA5;
+
  private:
+  virtual std::unique_ptr<Buffer> make(std::size_t bytes, BufferUse use) = 0;
+  /// Called when a buffer comes back. False if it must not be lent again.
+  virtual bool retire(Buffer& buffer) noexcept = 0;
+  /// Whether an idle buffer may be lent now.
+  [[nodiscard]] virtual bool is_free(const Buffer& buffer) const = 0;
+  virtual void wait_for_users() = 0;
+  /// Both cover the slack.
+  virtual void poison(const Buffer& buffer) const = 0;
+  [[nodiscard]] virtual bool is_poison_from(const Buffer& buffer, std::size_t offset) const = 0;
+
   std::unique_ptr<Buffer> reuse(std::size_t bytes, BufferUse use);
-  std::unique_ptr<Buffer> make(std::size_t bytes, BufferUse use);
   void give_back(std::unique_ptr<Buffer> buffer, std::size_t bytes) noexcept;
   void keep_idle_at_most(std::size_t bytes) noexcept;
-  void poison(const Buffer& buffer) const;
-  [[nodiscard]] bool is_poison_from(const Buffer& buffer, std::size_t offset) const;
 
-  Queues queues_;
-  bool shares_memory_;
   std::size_t max_buffer_bytes_;
   bool guarded_;
   std::atomic<std::uint64_t> created_ = 0;
   std::atomic<std::uint64_t> guard_violations_ = 0;
 
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   std::list<std::unique_ptr<Buffer>> idle_;  // The most recently returned first.
   std::size_t idle_bytes_ = 0;
   std::size_t lent_bytes_ = 0;

@@ -6,26 +6,29 @@
 #include "base/text.hpp"
 #include "pixkiln/devices.hpp"
 #include "pixkiln/error.hpp"
+#include "runtime/choice.hpp"
+#include "runtime/fork.hpp"
 
 namespace pixkiln {
 namespace {
 
 constexpr std::string_view no_driver =
-    "no OpenCL driver was found. Install pocl-opencl-icd to run on the CPU (sudo apt install "
-    "pocl-opencl-icd), or your GPU's driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd. In an "
+    "no OpenCL driver was found. Install pocl-opencl-icd for the CPU (sudo apt install pocl-opencl-icd), "
+    "or your GPU's driver: nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd. In an "
     "NVIDIA container, write the line libnvidia-opencl.so.1 to /etc/OpenCL/vendors/nvidia.icd";
 
 constexpr std::string_view no_device =
     "an OpenCL driver is installed but offers no usable device. PoCL needs a writable cache folder: set "
-    "POCL_CACHE_DIR to one. Mesa needs RUSTICL_ENABLE. To run on the CPU, install pocl-opencl-icd";
+    "POCL_CACHE_DIR to one. Mesa needs RUSTICL_ENABLE. For the CPU, install pocl-opencl-icd";
 
 // A card with its own memory beats an integrated one, whose compute units are many but small.
 // Apple's CPU device cannot run groups with barriers, so it comes last.
 auto merit(const DeviceInfo& device) {
   const bool gpu = device.type == DeviceType::gpu;
   const bool cpu = device.type == DeviceType::cpu;
-  return std::tuple(gpu, !(cpu && device.platform == "Apple"), cpu, !device.shares_memory,
-                    std::int64_t{device.compute_units} * device.clock_mhz, device.memory_bytes);
+  return std::tuple(gpu, runtime::is_native(device), !(cpu && device.platform == "Apple"), cpu,
+                    !device.shares_memory, std::int64_t{device.compute_units} * device.clock_mhz,
+                    device.memory_bytes);
 }
 
 bool matches(const DeviceInfo& device, const std::string& request, bool request_is_index) {
@@ -37,14 +40,19 @@ bool matches(const DeviceInfo& device, const std::string& request, bool request_
 
 }  // namespace
 
+std::string runtime::requested_device(std::string_view request) {
+  const char* variable = std::getenv("PIXKILN_DEVICE");
+  return lowercase(trim(request.empty() && variable != nullptr ? variable : request));
+}
+
 DeviceChoice choose_device(const std::vector<PlatformInfo>& platforms, std::string_view request) {
   if (platforms.empty()) throw DeviceError(std::string(no_driver));
+  const std::string wanted = runtime::requested_device(request);
   std::string_view origin;
   if (const char* variable = std::getenv("PIXKILN_DEVICE"); request.empty() && variable != nullptr) {
     request = variable;
     origin = " in PIXKILN_DEVICE";
   }
-  const std::string wanted = lowercase(trim(request));
   // Longer numbers are model names, such as 4090.
   const bool is_index = wanted.size() <= 2 && parse_number<int>(wanted).has_value();
 
@@ -61,6 +69,11 @@ DeviceChoice choose_device(const std::vector<PlatformInfo>& platforms, std::stri
   }
   if (offered.empty()) throw DeviceError(std::string(no_device));
   if (best == nullptr) {
+    runtime::refuse_forked_child();
+    if (std::ranges::count(offered, '\n') == 1 && platforms.back().name == runtime::native_platform_name) {
+      throw DeviceError(fmt::format("no device matches '{}'{}, since {}. Without a driver there is:{}",
+                                    request, origin, platforms.size() == 1 ? no_driver : no_device, offered));
+    }
     throw DeviceError(fmt::format("no OpenCL device matches '{}'{}. Install its driver, or choose one of:{}",
                                   request, origin, offered));
   }

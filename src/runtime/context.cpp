@@ -1,7 +1,6 @@
 #include "pixkiln/context.hpp"
 
 #include "runtime/device.hpp"
-#include "runtime/fork.hpp"
 
 namespace pixkiln {
 
@@ -26,12 +25,20 @@ const Context& Context::standard() {
 }
 
 const runtime::DevicePtr& Context::runtime() const {
-  runtime::refuse_forked_child();
-  return device_.get();
+  // The thread that was opening the device is not in a forked child.
+  if (runtime::has_lost_opencl() && device_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    runtime::refuse_forked_child();
+  const runtime::DevicePtr& device = device_.get();
+  device->check_process();
+  return device;
 }
 
 const DeviceChoice& Context::choice() const {
-  return runtime()->choice();
+  return runtime()->listed_choice();
+}
+
+const std::string& Context::fallback() const {
+  return runtime()->fallback();
 }
 
 Schedule Context::schedule() const {
@@ -44,6 +51,11 @@ Statistics Context::statistics() const {
 
 void Context::finish() const {
   runtime()->finish();
+}
+
+void Context::release_memory() const {
+  runtime()->finish();
+  runtime()->release_spares();
 }
 
 }  // namespace pixkiln

@@ -3,42 +3,14 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <unordered_map>
 
-#include "pixkiln/context.hpp"
-#include "runtime/program.hpp"
+#include "runtime/backend.hpp"
 
 namespace pixkiln::runtime {
 
-/// Lets tests take, on any device, the paths that only some devices take.
-struct TestSettings {
-  /// Copy through pinned memory, as for a discrete GPU.
-  bool separate_memory = false;
-  /// See BufferPool.
-  bool guard_buffers = false;
-  bool fusion = true;
-  bool hide_doubles = false;
-  /// 0 for the device's own limit.
-  int max_group_size = 0;
-};
-
-struct Limits {
-  /// The size of every group in the GPU schedule.
-  int group_size = 1;
-  std::size_t local_bytes = 0;
-  std::size_t argument_bytes = 0;
-  /// f32 quotients and square roots are correctly rounded.
-  bool correct_division = false;
-  /// Inline PTX may use dp2a.
-  bool nvidia_dot_product = false;
-};
-
-struct DeviceState;
-struct Opened;
-
-/// While one lives, its thread's launches are only reported.
+/// While one lives, its thread's launches are only reported, and what it fetches from a device is zeros.
 class Rehearsal {
  public:
   explicit Rehearsal(std::function<void(const Launch&)> report);
@@ -46,33 +18,48 @@ class Rehearsal {
   Rehearsal& operator=(const Rehearsal&) = delete;
   ~Rehearsal();
 
+  /// This thread's, or null.
+  static const Rehearsal* current();
+  void report(const Launch& launch) const { report_(launch); }
+
  private:
   std::function<void(const Launch&)> report_;
 };
 
-/// What a Context refers to. All work joins one in-order queue. Thread-safe.
+/// Calls `launches`. If one of their kernels turns out to allow only smaller groups than the device does,
+/// calls it again, with that size in every device's limits().
+void in_fitting_groups(const std::function<void()>& launches);
+
+/// What a Context refers to. Work runs in the order in which it was started. Thread-safe.
 class Device {
  public:
   explicit Device(const ContextOptions& options, const TestSettings& settings = {});
-  Device(const Opened& opened, const ContextOptions& options, const TestSettings& settings = {});
+  Device(OpenedDevice opened, const ContextOptions& options, const TestSettings& settings = {});
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
-  ~Device();
+  ~Device() = default;
 
+  /// The native device's index is only known to listed_choice(), which must ask the drivers for theirs.
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
+  [[nodiscard]] const DeviceChoice& listed_choice();
+  [[nodiscard]] const std::string& fallback() const { return fallback_; }
+  [[nodiscard]] bool is_native() const { return is_native_; }
   [[nodiscard]] Schedule schedule() const { return schedule_; }
-  [[nodiscard]] const Limits& limits() const { return limits_; }
+  [[nodiscard]] Limits limits() const;
   [[nodiscard]] bool fuses() const { return fuses_; }
   [[nodiscard]] Statistics statistics() const;
-  [[nodiscard]] std::uint64_t guard_violations() const;
+  [[nodiscard]] std::uint64_t guard_violations() const { return backend_->pool().guard_violations(); }
+  /// Throws DeviceError in a forked child, unless the device is native.
+  void check_process() const;
 
   /// Its content is undefined.
-  BufferPtr allocate(std::size_t bytes);
+  BufferPtr allocate(std::size_t bytes) { return backend_->pool().take(bytes, BufferUse::compute); }
   /// Sets the first `bytes`, a multiple of 4, to zero.
-  void zero(const BufferPtr& buffer, std::size_t bytes);
+  void zero(const BufferPtr& buffer, std::size_t bytes) { backend_->zero(*buffer, bytes); }
+  /// The native back end returns when the kernel is done, and a driver when it is queued.
   void launch(const Program& program, Grid grid, const Arguments& arguments);
-  void finish();
-  /// Gives the driver back the buffers that are kept only to save time.
+  void finish() { backend_->finish(); }
+  /// Frees the buffers that are kept only to save time.
   void release_spares();
 
   /// The result of `make`, kept for later calls with this key: for tables that every frame needs.
@@ -81,23 +68,27 @@ class Device {
     return std::static_pointer_cast<const T>(remembered(key, [&] { return std::make_shared<T>(make()); }));
   }
 
-  /// Guards the image graphs of this device.
+  /// Guards the image graphs of this device. Nothing is compiled or launched under it.
   std::mutex& graph_mutex() { return graph_mutex_; }
   /// For this folder only.
-  DeviceState& state() { return *state_; }
+  Backend& backend() { return *backend_; }
 
  private:
   std::shared_ptr<const void> remembered(const std::string& key,
                                          const std::function<std::shared_ptr<const void>()>& make);
 
   DeviceChoice choice_;
+  std::string fallback_;
+  std::unique_ptr<Backend> backend_;
+  bool is_native_;
   Schedule schedule_;
   Limits limits_;
   bool fuses_;
   std::function<void(const Launch&)> on_launch_;
-  std::unique_ptr<DeviceState> state_;
-  std::mutex graph_mutex_;
-  std::mutex memory_mutex_;
+  std::once_flag listing_;
+  DeviceChoice listed_choice_;
+  ForkSafeMutex graph_mutex_;
+  ForkSafeMutex memory_mutex_;
   std::unordered_map<std::string, std::shared_ptr<const void>> memory_;
 };
 

@@ -6,14 +6,10 @@
 
 namespace pixkiln::runtime {
 
-struct ForeignBuffer {
-  BufferPtr buffer;
-  std::size_t size = 0;
-};
+/// Its capacity is its whole size. Throws ArgumentError unless the device's kernels can read it.
+BufferPtr borrow(Device& device, cl_mem buffer);
 
-/// Throws ArgumentError unless the device's kernels can read it.
-ForeignBuffer borrow(Device& device, cl_mem buffer);
-
-cl_mem handle_of(const Buffer& buffer);
+/// Valid for as long as the buffer is held.
+cl_mem handle_of(Device& device, const BufferPtr& buffer);
 
 }  // namespace pixkiln::runtime

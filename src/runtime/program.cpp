@@ -4,6 +4,14 @@
 
 namespace pixkiln::runtime {
 
+std::string name_of_text(std::string_view embedded) {
+  // It starts with `#line 1 "NAME.cl"`.
+  const std::size_t start = embedded.find('"') + 1;
+  return std::string(embedded.substr(start, embedded.find('.', start) - start))
+      .append(":")
+      .append(fmt::format_int(embedded.size()).c_str());
+}
+
 Program::Program(std::string_view kernel) : kernel_(kernel) {
   key_.reserve(1000);
   key_ = kernel;
@@ -21,14 +29,39 @@ Program& Program::define(std::string_view macro, int value) {
 }
 
 Program& Program::add(const std::string_view& embedded) {
-  const fmt::format_int address(reinterpret_cast<std::uintptr_t>(embedded.data()));
-  return generate(address.c_str(), [embedded] { return std::string(embedded); });
+  return generate(name_of_text(embedded), [embedded] { return std::string(embedded); });
 }
 
 Program& Program::generate(std::string_view key, std::function<std::string()> text) {
   parts_.push_back({key_.size(), key_.size() + key.size() + 1, std::move(text)});
   key_.append(key) += '\n';
   return *this;
+}
+
+Program& Program::otherwise(Unfused unfused) {
+  unfused_ = std::move(unfused);
+  fused_part_ = parts_.size() - 1;
+  return *this;
+}
+
+Program& Program::from_caller() {
+  from_caller_ = true;
+  return *this;
+}
+
+Program Program::without_steps() const {
+  Program program(kernel_);
+  std::size_t copied = kernel_.size();
+  for (const Part& part : parts_) {
+    program.key_.append(key_, copied, part.start - copied);
+    if (&part == &parts_[fused_part_]) {
+      program.generate(unfused()->key, unfused()->text);
+    } else {
+      program.generate(std::string_view(key_).substr(part.start, part.end - part.start - 1), part.text);
+    }
+    copied = part.end;
+  }
+  return program;
 }
 
 Program& Program::label(std::function<std::string()> text) {

@@ -3,8 +3,10 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <dlfcn.h>
+
+#include "runtime/opencl/loader.hpp"
 
 /// The function of that name that the program would otherwise have called.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define NEXT(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
+#define NEXT(function) \
+  reinterpret_cast<decltype(&function)>(pixkiln::runtime::opencl::find_function(#function))

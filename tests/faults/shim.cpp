@@ -84,11 +84,6 @@ Result pass_or_fail(std::string_view name, Result (*function)(Values...), Values
   return result;
 }
 
-template <typename Result, typename... Values>
-std::tuple<Values...> parameters_of(Result (*)(Values...));
-template <typename Result, typename... Values>
-Result result_of(Result (*)(Values...));
-
 }  // namespace
 
 Injection::Injection(const Faults& faults) {
@@ -123,26 +118,14 @@ std::size_t bytes_in_buffers() {
 }  // namespace pixkiln::test
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
-#define UP_TO_1(each, f) each(f, 0)
-#define UP_TO_2(each, f) UP_TO_1(each, f), each(f, 1)
-#define UP_TO_3(each, f) UP_TO_2(each, f), each(f, 2)
-#define UP_TO_4(each, f) UP_TO_3(each, f), each(f, 3)
-#define UP_TO_5(each, f) UP_TO_4(each, f), each(f, 4)
-#define UP_TO_6(each, f) UP_TO_5(each, f), each(f, 5)
-#define UP_TO_7(each, f) UP_TO_6(each, f), each(f, 6)
-#define UP_TO_9(each, f) UP_TO_7(each, f), each(f, 7), each(f, 8)
-#define UP_TO_10(each, f) UP_TO_9(each, f), each(f, 9)
-#define PARAMETER(f, i) std::tuple_element_t<i, decltype(pixkiln::test::parameters_of(f))> value##i
-#define VALUE(f, i) value##i
-
-#define FALLIBLE(f, count)                                                 \
-  decltype(pixkiln::test::result_of(f)) f(UP_TO_##count(PARAMETER, f)) {   \
-    static const auto next = NEXT(f);                                      \
-    return pixkiln::test::pass_or_fail(#f, next, UP_TO_##count(VALUE, f)); \
+#define FALLIBLE(f, count)                                              \
+  OPENCL_SIGNATURE(f, count) {                                          \
+    static const auto next = NEXT(f);                                   \
+    return pixkiln::test::pass_or_fail(#f, next, OPENCL_VALUES(count)); \
   }
 
 #define COUNTING(f, change)                        \
-  cl_int f(PARAMETER(f, 0)) {                      \
+  OPENCL_SIGNATURE(f, 1) {                         \
     static const auto next = NEXT(f);              \
     pixkiln::test::note_reference(value0, change); \
     return next(value0);                           \
@@ -178,6 +161,7 @@ FALLIBLE(clGetDeviceIDs, 5)
 FALLIBLE(clGetDeviceInfo, 5)
 FALLIBLE(clGetEventInfo, 5)
 FALLIBLE(clGetKernelInfo, 5)
+FALLIBLE(clGetKernelWorkGroupInfo, 6)
 FALLIBLE(clGetMemObjectInfo, 5)
 FALLIBLE(clGetPlatformIDs, 3)
 FALLIBLE(clGetPlatformInfo, 5)

@@ -16,7 +16,7 @@
 #include "io/y4m_header.hpp"
 #include "ops/own_code/parameters.hpp"
 #include "pixkiln/limits.hpp"
-#include "runtime/disk_cache.hpp"
+#include "runtime/opencl/disk_cache.hpp"
 
 namespace pixkiln::fuzz {
 namespace {
@@ -129,7 +129,7 @@ void lists(Bytes input) {
 // does find the checksums of other contents.
 void cache(Bytes input) {
   static const std::vector<std::uint8_t> binary(100, 7);
-  static const runtime::DiskCache entries("cache");
+  static const runtime::opencl::DiskCache entries("cache");
   static const fs::path entry = [] {
     entries.store("key", binary);
     const auto is_entry = [](const fs::path& path) { return path.extension() == ".bin"; };

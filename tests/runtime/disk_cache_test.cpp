@@ -1,4 +1,4 @@
-#include "runtime/disk_cache.hpp"
+#include "runtime/opencl/disk_cache.hpp"
 
 #include <sys/stat.h>
 
@@ -15,7 +15,7 @@ void age_all(const TemporaryFolder& folder, std::chrono::hours by) {
 
 TEST(DiskCache, GivesBackOnlyWholeEntriesOfTheSameKey) {
   const TemporaryFolder folder;
-  const runtime::DiskCache cache(folder / "");
+  const runtime::opencl::DiskCache cache(folder / "");
   const std::vector<std::uint8_t> binary(1000, 7);
   cache.store("key", binary);
   EXPECT_EQ(cache.load("key"), binary);
@@ -33,14 +33,14 @@ TEST(DiskCache, GivesBackOnlyWholeEntriesOfTheSameKey) {
 }
 
 TEST(DiskCache, AnUnwritableOneOnlyMisses) {
-  const runtime::DiskCache cache("/dev/null/cache");
+  const runtime::opencl::DiskCache cache("/dev/null/cache");
   cache.store("key", {1, 2, 3});
   EXPECT_FALSE(cache.load("key"));
 }
 
 TEST(DiskCache, ReplacesAPipeThatHasAnEntrysName) {
   const TemporaryFolder folder;
-  const runtime::DiskCache cache(folder / "");
+  const runtime::opencl::DiskCache cache(folder / "");
   cache.store("key", {1});
   const std::filesystem::path entry = folder.files().at(0);
   remove(entry);
@@ -52,7 +52,7 @@ TEST(DiskCache, ReplacesAPipeThatHasAnEntrysName) {
 
 TEST(DiskCache, OverItsLimitDropsWhatWasUsedLeastRecently) {
   const TemporaryFolder folder;
-  const runtime::DiskCache cache(folder / "", 3500);
+  const runtime::opencl::DiskCache cache(folder / "", 3500);
   const std::vector<std::uint8_t> binary(1000, 7);
   for (const char* key : {"first", "second", "third"}) {
     cache.store(key, binary);
@@ -69,7 +69,7 @@ TEST(DiskCache, RemovesItsOldTemporaryFilesAndNoOneElses) {
   for (const char* name : {".pixkiln-00000001.part", "notes.bin"}) std::ofstream(folder / name) << "text";
   age_all(folder, std::chrono::hours(25));
   std::ofstream(folder / ".pixkiln-00000002.part") << "still being written";
-  runtime::DiskCache(folder / "", 0).store("key", {1});
+  runtime::opencl::DiskCache(folder / "", 0).store("key", {1});
   EXPECT_THAT(folder.files(),
               testing::UnorderedElementsAre(folder / "notes.bin", folder / ".pixkiln-00000002.part"));
 }

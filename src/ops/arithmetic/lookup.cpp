@@ -3,7 +3,6 @@
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
-#include "ops/arithmetic/lookup.cl.hpp"
 #include "pixkiln/arithmetic.hpp"
 #include "pixkiln/error.hpp"
 
@@ -19,7 +18,6 @@ PIXKILN_OPERATION(lookup, NoOptions) {
 
 Image lookup(const Image& image, const Image& table) {
   lookup_declaration().check(image, table);
-  graph::require_device("lookup", graph::device_of(image), {table});
   const int entries = image.type() == Sample::u8 ? 256 : 65536;
   const bool channels_fit =
       table.channels() == 1 || image.channels() == 1 || table.channels() == image.channels();
@@ -28,16 +26,7 @@ Image lookup(const Image& image, const Image& table) {
         fmt::format("lookup: {} needs a table of {}x1 numbers with 1 channel or as many, and it is {}",
                     to_string(image.shape()), entries, to_string(table.shape())));
   }
-  graph::Surface values = graph::evaluate(table);
-  if (values.offset != 0) values = graph::evaluate(graph::copy_of(table));
-  const graph::Step step{.text = kernels::lookup,
-                         .macros = {{"TABLE_CHANNELS", std::to_string(table.channels())}},
-                         .scalars = {{"global const uchar*", values.buffer}},
-                         .mixes_channels = false,
-                         .cost = graph::table_cost};
-  return graph::make_image(
-      "lookup", with_samples(image.shape(), std::max(image.channels(), table.channels()), table.type()), step,
-      {image});
+  return graph::look_up(image, table);
 }
 
 }  // namespace pixkiln

@@ -18,32 +18,36 @@ struct Totals {
 };
 
 template <typename Total>
-Totals totals_as(std::string_view total_type, const Image& image) {
-  const runtime::DevicePtr& device = image.node()->device;
-  const graph::Surface pixels = graph::evaluate(image);
-  const int channels = image.channels();
-  const graph::Spans spans =
-      graph::spans_for(*device, sample_bytes(image.type()) == 1 && channels == 1 ? 16 : 4);
-  runtime::Program program = graph::start_program(*device, "totals", spans);
-  program.define("SAMPLE", graph::cl_type(image.type()))
-      .define("IS_FLOAT", is_float(image.type()) ? 1 : 0)
+std::vector<Total> partial_totals(runtime::Device& device, std::string_view total_type,
+                                  const graph::Surface& image) {
+  const Shape& shape = image.shape;
+  const graph::Spans spans = graph::spans_for(device, pixel_bytes(shape) == 1 ? 16 : 4);
+  runtime::Program program = graph::start_program(device, "totals", spans);
+  program.define("SAMPLE", graph::cl_type(shape.type))
+      .define("IS_FLOAT", is_float(shape.type) ? 1 : 0)
       .define("TOTAL", total_type)
-      .define("CHANNELS", channels);
-  graph::add_loader(program, "load_pixels", graph::Access(pixels, spans));
-  const runtime::Grid grid = graph::resident_grid(*device, spans, image.shape());
-  const std::size_t bytes = grid.groups * channels * 3 * sizeof(Total);
-  const runtime::BufferPtr buffer = device->allocate(bytes);
-  device->launch(program.add(kernels::totals), grid,
-                 runtime::Arguments(pixels, graph::size_of(image.shape()), buffer));
+      .define("CHANNELS", shape.channels);
+  graph::add_loader(program, "load_pixels", image, spans);
+  const runtime::Grid grid = graph::resident_grid(device, spans, shape);
+  const std::size_t count = grid.groups * shape.channels * 3;
+  const runtime::BufferPtr buffer = device.allocate(count * sizeof(Total));
+  device.launch(program.add(kernels::totals), grid, runtime::Arguments(image, graph::size_of(shape), buffer));
+  return runtime::fetch<Total>(device, buffer, count);
+}
 
-  const runtime::Receiver receiver(device, buffer, 0, bytes);
-  const auto* partials = reinterpret_cast<const Total*>(receiver.host());
+template <typename Total>
+Totals totals_as(std::string_view total_type, const Image& image) {
+  const std::vector<Total> partials =
+      graph::measure({image}, [&](runtime::Device& device, std::span<const graph::Surface> inputs) {
+        return partial_totals<Total>(device, total_type, inputs[0]);
+      });
+  const int channels = image.channels();
   Totals totals{std::vector<double>(channels), std::vector<double>(channels, NAN),
                 std::vector<double>(channels, NAN)};
   for (int c = 0; c < channels; ++c) {
     std::conditional_t<std::is_integral_v<Total>, Total, double> sum = 0;
-    for (std::size_t group = 0; group < grid.groups; ++group) {
-      const Total* partial = partials + (group * channels + c) * 3;
+    for (std::size_t group = 0; group < partials.size() / 3 / channels; ++group) {
+      const Total* partial = &partials[(group * channels + c) * 3];
       sum += partial[0];
       totals.least[c] = std::fmin(totals.least[c], partial[1]);
       totals.greatest[c] = std::fmax(totals.greatest[c], partial[2]);

@@ -4,8 +4,10 @@
 
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
-#include "ops/binary/describe_components.cl.hpp"
 #include "ops/binary/forest.hpp"
+#include "ops/binary/measure_components.cl.hpp"
+#include "ops/binary/number_components.cl.hpp"
+#include "ops/binary/paint_components.cl.hpp"
 #include "pixkiln/error.hpp"
 #include "runtime/transfers.hpp"
 
@@ -18,15 +20,15 @@ void connectivity_option(graph::Declaration<Options>& declare) {
                  {"4", "8"});
 }
 
-// The host's half of describe_components.cl.
+// The box and area of each component, and their order.
 class ComponentTable {
  public:
-  ComponentTable(const Image& image, const ComponentOptions& options) : device_(image.node()->device) {
-    forest_ =
-        binary::grow_forest(*device_, graph::evaluate(graph::in_whole_words(image)), options.connectivity);
-    const auto count = static_cast<std::size_t>(fetch<int>(Stage::number, 1)[0]);
+  ComponentTable(runtime::Device& device, const graph::Surface& image, const ComponentOptions& options)
+      : device_(device), forest_(binary::grow_forest(device, image, options.connectivity)) {
+    const auto count =
+        static_cast<std::size_t>(fill<int>("number_components", kernels::number_components, 1)[0]);
     if (count == 0) return;
-    rows_ = fetch<Row>(Stage::measure, count);
+    rows_ = fill<Row>("measure_components", kernels::measure_components, count);
     order_.resize(count);
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::sort(order_, {}, [&](int row) { return rows_[row].root; });
@@ -45,39 +47,33 @@ class ComponentTable {
 
   [[nodiscard]] graph::Surface paint() const {
     graph::Surface labels =
-        graph::allocate_zeroed(*device_, with_samples(forest_.image.shape, 1, Sample::i32));
+        graph::allocate_zeroed(device_, with_samples(forest_.image.shape, 1, Sample::i32));
     if (order_.empty()) return labels;
     std::vector<int> numbers(order_.size());
     for (int place = 0; place < std::ssize(order_); ++place) numbers[order_[place]] = place + 1;
-    launch(Stage::paint, runtime::copy_to_device(*device_, std::as_bytes(std::span(numbers))), labels);
+    const runtime::BufferPtr table = runtime::copy_to_device(device_, std::as_bytes(std::span(numbers)));
+    binary::launch_on_words(device_, forest_, "paint_components", kernels::paint_components,
+                            runtime::Arguments(forest_.notes, table, labels));
     return labels;
   }
 
  private:
-  enum class Stage { number, measure, paint };
-
+  /// As measure_components.cl fills it.
   struct Row {
     int root, area, from_right, from_bottom, right, bottom;
   };
 
-  void launch(Stage stage, const runtime::BufferPtr& table, const graph::Surface& labels) const {
-    binary::launch_on_words(*device_, forest_, "describe_components", kernels::describe_components,
-                            runtime::Arguments(stage, forest_.image, graph::size_of(forest_.image.shape),
-                                               forest_.parents, forest_.notes, table, labels));
-  }
-
+  /// Has a kernel fill a table that starts as zeros.
   template <typename T>
-  [[nodiscard]] std::vector<T> fetch(Stage stage, std::size_t count) const {
-    const std::size_t bytes = count * sizeof(T);
-    const runtime::BufferPtr table = device_->allocate(bytes);
-    device_->zero(table, bytes);
-    launch(stage, table, {table, {}});
-    const runtime::Receiver receiver(device_, table, 0, bytes);
-    const auto* values = reinterpret_cast<const T*>(receiver.host());
-    return {values, values + count};
+  [[nodiscard]] std::vector<T> fill(std::string_view kernel, const std::string_view& text,
+                                    std::size_t count) const {
+    const runtime::BufferPtr table = device_.allocate(count * sizeof(T));
+    device_.zero(table, count * sizeof(T));
+    binary::launch_on_words(device_, forest_, kernel, text, runtime::Arguments(forest_.notes, table));
+    return runtime::fetch<T>(device_, table, count);
   }
 
-  runtime::DevicePtr device_;
+  runtime::Device& device_;
   binary::Forest forest_;
   std::vector<Row> rows_;
   /// Of the rows, by their components' first pixels.
@@ -132,13 +128,20 @@ PIXKILN_OPERATION(label, ComponentOptions) {
 
 Image label(const Image& image, const ComponentOptions& options) {
   label_declaration().check(image, options);
-  return graph::from_surface(image.node()->device, ComponentTable(image, options).paint(), image.metadata());
+  const graph::Task task = [options](runtime::Device& device, std::span<const graph::Surface> inputs) {
+    return ComponentTable(device, inputs[0], options).paint();
+  };
+  return graph::make_image("label", with_samples(image.shape(), 1, Sample::i32), task,
+                           {graph::in_whole_words(image)});
 }
 
 std::vector<Component> components(const Image& image, const ComponentOptions& options) {
   graph::require_type("components", image, {Sample::bit});
   label_declaration().check(options);
-  return ComponentTable(image, options).list();
+  return graph::measure({graph::in_whole_words(image)},
+                        [&](runtime::Device& device, std::span<const graph::Surface> inputs) {
+                          return ComponentTable(device, inputs[0], options).list();
+                        });
 }
 
 }  // namespace pixkiln

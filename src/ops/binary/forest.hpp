@@ -17,7 +17,8 @@ struct Forest {
 /// The image's rows have their words to themselves.
 Forest grow_forest(runtime::Device& device, const graph::Surface& image, Connectivity connectivity);
 
-/// Launches a kernel that takes one word at a time, after segments.cl.
+/// Launches a kernel that takes one word at a time, after segments.cl. Its first parameters are the image,
+/// its size and the parents, and `arguments` are the rest.
 void launch_on_words(runtime::Device& device, const Forest& forest, std::string_view kernel,
                      const std::string_view& text, const runtime::Arguments& arguments);
 

@@ -59,6 +59,7 @@ PIXKILN_OPERATION(dilate, Brick) {
   takes_brick(declare);
   declare.reach(reach_of_one_pass);
   declare.example("width=5,height=3", {{.type = Sample::bit}});
+  declare.variant("width=41");
   declare.calls(dilate);
 }
 

@@ -48,3 +48,11 @@ INLINE int segment_id(int index, uint bits, uint part) {
 
 #define FOR_EACH_SEGMENT(segment, bits) \
   for (uint rest = bits, segment; (segment = rightmost_segment(rest)) != 0; rest ^= segment)
+
+// The kernels take one word at a time.
+INLINE int2 size_in_words(int2 size) {
+  return (int2)((size.x + 31) >> 5, size.y);
+}
+
+// A root's tally is its area, and this bit if it holds a seed.
+#define SEEDED 0x80000000u

@@ -50,7 +50,7 @@ Image pass(std::string_view operation, const Image& image, bool across, const st
         .define("WORK", graph::cl_type(work))
         .define("CHANNELS", shape.channels)
         .define("ACROSS", across ? 1 : 0);
-    graph::add_loader(program, "load_pixels", graph::Access(inputs[0], sink.spans()));
+    if (!across) graph::add_loader(program, "load_pixels", inputs[0], sink.spans());
     device.launch(program.add(kernels::reflect).add(kernels::convolve),
                   graph::span_grid(device, sink.spans(), shape),
                   runtime::Arguments(inputs[0], graph::size_of(shape), taps, sink));
@@ -99,6 +99,7 @@ PIXKILN_OPERATION(box_blur, BoxOptions) {
   declare.number("height", &BoxOptions::height, "Rows", 1, 2 * most_radius + 1);
   declare.reach([](const BoxOptions& box) { return graph::Reach{box.width / 2, box.height / 2}; });
   declare.example("width=5,height=3");
+  declare.variant("width=101,height=101");
   declare.calls(box_blur);
 }
 

@@ -1,13 +1,10 @@
 #include "ops/fields/measures.hpp"
 
-#include <deque>
-
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"
 #include "graph/node.hpp"
 #include "ops/fields/block_sums.cl.hpp"
 #include "ops/fields/missing_rows.cl.hpp"
-#include "runtime/transfers.hpp"
 
 namespace pixkiln::fields {
 namespace {
@@ -33,43 +30,48 @@ double level_sum(const Frame& frame) {
   return (block_side * block_side / 2) << (layout_of(frame.format().pixels).depth - 8);
 }
 
+// A row of Sums for each row of blocks, as i32 without padding.
 template <typename Sums>
-class BlockSums {
- public:
-  BlockSums(const Neighbourhood& frames, std::size_t plane) {
-    const Image& image = frames.current.planes()[plane];
-    const runtime::DevicePtr& device = image.node()->device;
-    const graph::Spans spans = graph::spans_for(*device, block_side);
-    runtime::Arguments arguments;
-    for (const Frame* frame : {&frames.previous, &frames.current, &frames.next}) {
-      graph::require_device("deinterlace", *device, {frame->planes()[plane]});
-      arguments.add(graph::evaluate(graph::with_slack(frame->planes()[plane])));
-    }
-    const int block_rows = divide_up(image.height(), block_side);
-    count_ = static_cast<std::size_t>(divide_up(image.width(), block_side)) * block_rows;
-    const runtime::BufferPtr results = device->allocate(count_ * sizeof(Sums));
-    runtime::Program program = graph::start_program(*device, "block_sums", spans);
-    program.define("SAMPLE", graph::cl_type(image.type()))
-        .define("WORK", spans.on_cpu() && image.type() == Sample::u8 ? "short" : "int")
+Image sum_blocks(const Neighbourhood& frames, std::size_t plane) {
+  constexpr int measures = sizeof(Sums) / sizeof(std::int32_t);
+  const Shape& shape = frames.current.planes()[plane].shape();
+  const Shape table{divide_up(shape.width, block_side) * measures, divide_up(shape.height, block_side), 1,
+                    Sample::i32};
+  const graph::Task task = [shape, table](runtime::Device& device, std::span<const graph::Surface> inputs) {
+    const graph::Spans spans = graph::spans_for(device, block_side);
+    graph::Surface results{device.allocate(table.row_bytes() * table.height), table, 0, table.row_bytes()};
+    runtime::Program program = graph::start_program(device, "block_sums", spans);
+    program.define("SAMPLE", graph::cl_type(shape.type))
+        .define("WORK", spans.on_cpu() && shape.type == Sample::u8 ? "short" : "int")
         .define("FINDS_COMBS", std::is_same_v<Sums, CombSums> ? 1 : 0)
-        .define("MEASURES", static_cast<int>(sizeof(Sums) / sizeof(std::int32_t)))
+        .define("MEASURES", measures)
         .define("ALIGNED", 0)
         .add(kernels::missing_rows)
         .add(kernels::block_sums);
-    device->launch(program,
-                   spans.on_cpu() ? graph::strip_grid(*device, image.shape())
-                                  : graph::span_grid(*device, spans, {image.width(), block_rows}),
-                   arguments.add(graph::size_of(image.shape()), results));
-    receiver_.emplace(device, results, 0, count_ * sizeof(Sums));
-  }
+    device.launch(program,
+                  spans.on_cpu() ? graph::strip_grid(device, shape)
+                                 : graph::span_grid(device, spans, {shape.width, table.height}),
+                  runtime::Arguments(inputs[0], inputs[1], inputs[2], graph::size_of(shape), results.buffer));
+    return results;
+  };
+  std::vector<Image> inputs;
+  for (const Frame* frame : {&frames.previous, &frames.current, &frames.next})
+    inputs.push_back(graph::with_slack(frame->planes()[plane]));
+  return graph::make_image("deinterlace", table, task, inputs);
+}
+
+template <typename Sums>
+class BlockSums {
+ public:
+  BlockSums(const Neighbourhood& frames, std::size_t plane) : table_(sum_blocks<Sums>(frames, plane)) {}
 
   [[nodiscard]] std::span<const Sums> blocks() const {
-    return {reinterpret_cast<const Sums*>(receiver_->host()), count_};
+    const PixelView rows = table_.pixels();
+    return {rows.row<Sums>(0), rows.stride / sizeof(Sums) * rows.shape.height};
   }
 
  private:
-  std::size_t count_ = 0;
-  std::optional<runtime::Receiver> receiver_;
+  Download table_;
 };
 
 }  // namespace
@@ -105,7 +107,7 @@ bool is_combed(const Neighbourhood& frames, bool expected) {
 }
 
 Succession measure_succession(const Frame& previous, const Frame& current) {
-  std::deque<BlockSums<SuccessionSums>> planes;
+  std::vector<BlockSums<SuccessionSums>> planes;
   while (planes.size() < current.planes().size())
     planes.emplace_back(Neighbourhood{previous, current, current}, planes.size());
   const double level = level_sum(current);

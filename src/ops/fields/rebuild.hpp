@@ -27,7 +27,7 @@ struct KeptField {
   bool first = true;
 };
 
-/// One launch for all planes, which starts at once. The result is progressive.
+/// One launch for all planes. The result is progressive.
 Frame rebuild(const Neighbourhood& frames, Method method, KeptField kept);
 
 }  // namespace pixkiln::fields

@@ -35,28 +35,33 @@ struct LineLevels {
   }
 };
 
+// The sums and then the peaks of the columns, each padded to whole spans, and then those of the rows.
+std::vector<int> measure_lines(runtime::Device& device, std::span<const graph::Surface> inputs) {
+  const graph::Surface& luma = inputs[0];
+  const graph::Spans spans = graph::spans_for(device, 4);
+  const std::size_t height = luma.shape.height;
+  const std::size_t padded = round_up<std::size_t>(luma.shape.width, spans.lanes);
+  const std::size_t count = 2 * (padded + height);
+  const runtime::BufferPtr buffer = device.allocate(count * sizeof(int));
+  const std::size_t group_size = device.limits().group_size;
+  device.launch(graph::start_program(device, "line_levels", spans).add(kernels::line_levels),
+                spans.on_cpu()
+                    ? graph::strip_grid(device, luma.shape)
+                    : runtime::Grid{divide_up(padded / spans.lanes + height, group_size), group_size},
+                runtime::Arguments(luma, graph::size_of(luma.shape), buffer, static_cast<int>(padded)));
+  return runtime::fetch<int>(device, buffer, count);
+}
+
 }  // namespace
 
 std::optional<Margins> find_bars(const Frame& frame) {
   const Frame grey = convert(frame, PixelFormat::gray);
   const Image luma = graph::with_slack(grey.planes()[0]);
-  const runtime::DevicePtr& device = luma.node()->device;
-  const graph::Spans spans = graph::spans_for(*device, 4);
+  const std::vector<int> measured = graph::measure({luma}, measure_lines);
+  const int* levels = measured.data();
   const std::size_t width = luma.width();
   const std::size_t height = luma.height();
-  const std::size_t padded = round_up<std::size_t>(width, spans.lanes);
-  const std::size_t bytes = 2 * (padded + height) * sizeof(int);
-  const runtime::BufferPtr buffer = device->allocate(bytes);
-  const std::size_t group_size = device->limits().group_size;
-  device->launch(graph::start_program(*device, "line_levels", spans).add(kernels::line_levels),
-                 spans.on_cpu()
-                     ? graph::strip_grid(*device, luma.shape())
-                     : runtime::Grid{divide_up(padded / spans.lanes + height, group_size), group_size},
-                 runtime::Arguments(graph::evaluate(luma), graph::size_of(luma.shape()), buffer,
-                                    static_cast<int>(padded)));
-
-  const runtime::Receiver receiver(device, buffer, 0, bytes);
-  const auto* levels = reinterpret_cast<const int*>(receiver.host());
+  const std::size_t padded = measured.size() / 2 - height;
   const auto black = static_cast<int>(frames::coding_of(grey.format(), false).zero());
   const LineLevels columns{{levels, width}, {levels + padded, width}, luma.height(), black};
   const LineLevels rows{

@@ -20,12 +20,10 @@ Image pick_channels(const Image& image, std::string_view held, std::string_view 
 // The same rows of samples, divided into pixels in another way.
 Image regrouped(const Image& image, int width, int channels) {
   const Shape shape{width, image.height(), channels, image.type()};
-  const graph::Task view = [shape](runtime::Device&, std::span<const graph::Surface> inputs) {
-    graph::Surface surface = inputs[0];
+  return graph::make_view("regroup", shape, image, [shape](graph::Surface surface) {
     surface.shape = shape;
     return surface;
-  };
-  return graph::make_image("regroup", shape, view, {image});
+  });
 }
 
 Image shift_bits(const Image& image, std::string_view direction, int bits) {

@@ -4,7 +4,6 @@
 
 #include "base/layout.hpp"
 #include "graph/node.hpp"
-#include "graph/sink.hpp"
 #include "ops/frames/colour_matrix.cl.hpp"
 #include "ops/frames/dither_pattern.cl.hpp"
 #include "ops/frames/requantise.cl.hpp"
@@ -15,13 +14,8 @@ namespace pixkiln::frames {
 namespace {
 
 Image dither_pattern_for(const Image& image) {
-  const auto launch = [](runtime::Device& device, std::span<const graph::Surface>, const graph::Sink& sink) {
-    device.launch(sink.start_program(device, "dither_pattern").add(kernels::dither_pattern),
-                  graph::span_grid(device, sink.spans(), sink.shape()),
-                  runtime::Arguments(graph::size_of(sink.shape()), sink));
-  };
-  return graph::make_image("dither", with_samples(image.shape(), 1, Sample::f32),
-                           graph::Producer{graph::spans_for(graph::device_of(image), 8), launch}, {image});
+  return graph::make_image(image.node()->device, "dither", with_samples(image.shape(), 1, Sample::f32),
+                           graph::Step{.text = kernels::dither_pattern, .knows_place = true});
 }
 
 Image linear_step(const Image& image, double scale, double offset, const Coding& to, bool dither) {
@@ -29,7 +23,8 @@ Image linear_step(const Image& image, double scale, double offset, const Coding&
                    .macros = {{"DITHERED", dither ? "1" : "0"}},
                    .scalars = {{"float", static_cast<float>(scale)},
                                {"float", static_cast<float>(offset)},
-                               {"float", static_cast<float>(to.highest())}}};
+                               {"float", static_cast<float>(to.highest())}},
+                   .mixes_channels = false};
   std::vector<Image> inputs{image};
   if (dither) inputs.push_back(dither_pattern_for(image));
   return graph::make_image("requantise", with_samples(image.shape(), image.channels(), to.type()),

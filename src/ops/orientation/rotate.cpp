@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
 #include "graph/sink.hpp"
@@ -73,7 +74,7 @@ PIXKILN_OPERATION(rotate, RotateOptions) {
 Image rotate(const Image& image, const RotateOptions& options) {
   rotate_declaration().check(image, options);
   if (image.type() == Sample::bit) return threshold(rotate(eight_bit(image), options));
-  const double white = is_float(image.type()) ? 1 : image.type() == Sample::u8 ? 255 : 65535;
+  const double white = facts_of(image.type()).highest;
   const double outside = is_float(image.type()) ? options.background : std::round(options.background * white);
   // The background is in every channel, so it is also its own alpha.
   const double opacity = outside / white;

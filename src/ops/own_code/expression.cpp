@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/sample_types.hpp"
 #include "base/text.hpp"
 #include "graph/declaration.hpp"
 #include "graph/elementwise.hpp"
@@ -57,10 +58,9 @@ PIXKILN_OPERATION(expression, TypedOptions) {
   declare.input_list("images", any_type, "Up to eight").spread = true;
   declare.text("code", &TypedOptions::code,
                "In terms of the images' samples a, b, c and so on, as in max(a, 9.0f)");
-  declare
-      .choice("to", &TypedOptions::to, "The result's type",
-              {"same", "bit", "u8", "i8", "u16", "i16", "i32", "f32", "f64"}, same_as_input)
-      .python_type = "str";
+  std::vector<std::string> types = sample_type_names();
+  types.insert(types.begin(), "same");
+  declare.choice("to", &TypedOptions::to, "The result's type", types, same_as_input).python_type = "str";
   declare.pairs("scalars", &TypedOptions::scalars, "Further names for the code. New values compile nothing");
   declare.pointwise();
   declare.example("code=a < 40 ? 0 : a * gain,scalars=(gain=1.25)");
@@ -98,6 +98,7 @@ Image expression(const std::string& code, const std::vector<Image>& inputs,
     parameters.push_back(fmt::format("{} {}", doubles ? "double" : "float", name));
     operands.emplace_back(value);
   }
+  formula.from_caller = true;
   formula.functions = functions_for(code, parameters);
   formula.value = "JOIN(STEP, _span)(a";
   for (std::size_t i = 1; i < operands.size(); ++i)

@@ -19,15 +19,24 @@ void add_image(runtime::Arguments& arguments, const graph::Surface& surface) {
                 static_cast<std::int64_t>(surface.stride / unit), surface.shape.width, surface.shape.height);
 }
 
+// NVIDIA's warps are this wide, so that each reads one stretch of a row.
+constexpr int usual_group_width = 32;
+
+void check_grid(const Shape& result, const LaunchOptions& options) {
+  const auto [across, down] = options.items.value_or(graph::size_of(result));
+  if (std::min(across, down) < 1)
+    throw ArgumentError(fmt::format("launch: {}x{} work-items is no grid", across, down));
+  if (const auto [width, height] = options.group.value_or(graph::Int2{1, 1}); std::min(width, height) < 1) {
+    throw ArgumentError(
+        fmt::format("launch: {}x{} work-items in groups of {}x{} is no grid", across, down, width, height));
+  }
+}
+
 runtime::Grid grid_for(const runtime::Device& device, const Shape& result, const LaunchOptions& options) {
   const int most = device.limits().group_size;
   const auto [across, down] = options.items.value_or(graph::size_of(result));
-  const auto [group_width, group_height] =
-      options.group.value_or(graph::Int2{std::min(most, 32), divide_up(most, 32)});
-  if (std::min({across, down, group_width, group_height}) < 1) {
-    throw ArgumentError(fmt::format("launch: {}x{} work-items in groups of {}x{} is no grid", across, down,
-                                    group_width, group_height));
-  }
+  const auto [group_width, group_height] = options.group.value_or(
+      graph::Int2{std::min(most, usual_group_width), divide_up(most, usual_group_width)});
   return {divide_up<std::size_t>(across, group_width), static_cast<std::size_t>(group_width),
           divide_up<std::size_t>(down, group_height), static_cast<std::size_t>(group_height)};
 }
@@ -64,7 +73,7 @@ Image Kernels::launch(const std::string& name, const Shape& result,
   }
   runtime::Device& device = *context_.runtime();
   graph::require_support(name, device, result.type);
-  const runtime::Grid grid = grid_for(device, result, options);
+  check_grid(result, options);
 
   graph::Surface target =
       options.zeroed ? graph::allocate_zeroed(device, result) : graph::allocate(device, result);
@@ -88,8 +97,9 @@ Image Kernels::launch(const std::string& name, const Shape& result,
     if (!metadata) metadata = image->metadata();
   }
   runtime::Program program(name);
-  program.add(kernels::user_prelude).generate(source->second, [&] { return source->second; });
-  device.launch(program, grid, list);
+  program.from_caller().add(kernels::user_prelude).generate(source->second, [&] { return source->second; });
+  // At once, unlike the library's own kernels, so that a mistake in the source shows at this call.
+  runtime::in_fitting_groups([&] { device.launch(program, grid_for(device, result, options), list); });
   return graph::from_surface(context_.runtime(), target, metadata.value_or(Metadata{}));
 }
 

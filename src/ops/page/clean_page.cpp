@@ -186,7 +186,10 @@ PIXKILN_OPERATION(deskew, NoOptions) {
 }
 
 Image deskew(const Image& image) {
-  return page::straightened(image, page::turn_for(find_skew(image), image.type()));
+  deskew_declaration().check(image, {});
+  return graph::make_later("deskew", image.shape(), {image}, [](const std::vector<Image>& inputs) {
+    return page::straightened(inputs[0], page::turn_for(find_skew(inputs[0]), inputs[0].type()));
+  });
 }
 
 }  // namespace pixkiln

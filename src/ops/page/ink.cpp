@@ -4,17 +4,18 @@
 
 #include "base/layout.hpp"
 #include "ops/binary/forest.hpp"
-#include "ops/page/find_ink.cl.hpp"
+#include "ops/page/decide_ink.cl.hpp"
+#include "ops/page/ink_levels.cl.hpp"
 #include "ops/page/paper.hpp"
+#include "ops/page/survey_ink.cl.hpp"
+#include "ops/page/weigh_edges.cl.hpp"
 #include "pixkiln/point.hpp"
 #include "pixkiln/threshold.hpp"
 
 namespace pixkiln::page {
 namespace {
 
-enum class InkStage { survey, weigh, decide };
-
-// The `Levels` of find_ink.cl.
+// The `Levels` of ink_levels.cl.
 std::array<float, 8> kernel_levels(const Levels& levels, double steepness) {
   // This far from the paper's grain, a pale mark is no accident.
   const double crisp = 18.0 * levels.grain;
@@ -47,8 +48,8 @@ int least_area(double stroke) {
   return static_cast<int>(std::ceil(0.25 * stroke * stroke));
 }
 
-graph::Surface allocate_bits(runtime::Device& device, const Shape& shape) {
-  return graph::allocate(device, with_samples(shape, 1, Sample::bit));
+Shape bits_of(const Shape& shape) {
+  return with_samples(shape, 1, Sample::bit);
 }
 
 }  // namespace
@@ -76,22 +77,25 @@ Survey survey(const Image& flat, const Levels& levels) {
   constexpr double least_outline = 200;
   // An outline in steps along the axes is about this much longer than the stroke's two sides.
   constexpr double staircase = 1.2;
-  const runtime::DevicePtr& device = flat.node()->device;
-  const graph::Surface bits = allocate_bits(*device, flat.shape());
-  const graph::Surface by_band =
-      graph::allocate_zeroed(*device, {3, cells_of(flat.shape(), shift).height, 1, Sample::i32});
-  launch_on_bands(*device, "find_ink", kernels::find_ink, flat.shape(), shift,
-                  runtime::Arguments(InkStage::survey, graph::evaluate(flat), graph::size_of(flat.shape()),
-                                     shift, kernel_levels(levels, 1), by_band, bits, bits));
-  const Download fetched(graph::from_surface(device, by_band));
+  const Shape by_band{3, cells_of(flat.shape(), shift).height, 1, Sample::i32};
+  const graph::Tasks tasks = [=](runtime::Device& device, std::span<const graph::Surface> inputs) {
+    const Shape& shape = inputs[0].shape;
+    std::vector results{graph::allocate_zeroed(device, by_band), graph::allocate(device, bits_of(shape))};
+    launch_on_bands(device, "survey_ink", {kernels::ink_levels, kernels::survey_ink}, shape, shift,
+                    runtime::Arguments(inputs[0], graph::size_of(shape), int{shift}, kernel_levels(levels, 1),
+                                       results[0], results[1]));
+    return results;
+  };
+  const std::vector<Image> found =
+      graph::make_images("survey", {by_band, bits_of(flat.shape())}, tasks, {flat});
+  const Download fetched(found[0]);
   const PixelView bands = fetched.pixels();
   std::array<double, 3> totals{};
   for (int band = 0; band < bands.shape.height; ++band) {
     for (std::size_t i = 0; i < totals.size(); ++i) totals.at(i) += bands.row<std::uint32_t>(band)[i];
   }
   const auto [ink, outline, steepness] = totals;
-  return {graph::from_surface(device, bits, flat.metadata()),
-          outline < least_outline ? std::nullopt : std::optional(2 * staircase * ink / outline),
+  return {found[1], outline < least_outline ? std::nullopt : std::optional(2 * staircase * ink / outline),
           outline == 0 ? levels.level : std::max(steepness / outline, 1.0)};
 }
 
@@ -106,21 +110,23 @@ Image without_specks(const Image& bits, double stroke) {
 }
 
 Image find_ink(const Image& flat, const Levels& levels, double steepness, double stroke) {
-  const runtime::DevicePtr& device = flat.node()->device;
   // The edges of a crisp page are one pixel wide, so it takes more of them to tell their level.
   const int shift = cell_shift((levels.grain == 1 ? 2.7 : 0.8) * stroke);
-  const graph::Surface weights = graph::allocate(
-      *device, with_samples(cells_of(flat.shape(), shift), 2, Sample::f32), graph::Packing::planar);
-  const graph::Surface marks = allocate_bits(*device, flat.shape());
-  const graph::Surface seeds = allocate_bits(*device, flat.shape());
-  for (const InkStage stage : {InkStage::weigh, InkStage::decide}) {
-    launch_on_bands(*device, "find_ink", kernels::find_ink, flat.shape(), shift,
-                    runtime::Arguments(stage, graph::evaluate(flat), graph::size_of(flat.shape()), shift,
-                                       kernel_levels(levels, steepness), weights, marks, seeds));
-  }
-  return binary::pick_components(graph::from_surface(device, seeds),
-                                 graph::from_surface(device, marks, flat.metadata()),
-                                 {.min_area = least_area(stroke)});
+  const Shape bits = bits_of(flat.shape());
+  const graph::Tasks tasks = [=](runtime::Device& device, std::span<const graph::Surface> inputs) {
+    const graph::Surface edges =
+        graph::allocate(device, with_samples(cells_of(bits, shift), 2, Sample::f32), graph::Packing::planar);
+    runtime::Arguments arguments(inputs[0], graph::size_of(bits), shift, kernel_levels(levels, steepness),
+                                 edges);
+    launch_on_bands(device, "weigh_edges", {kernels::ink_levels, kernels::weigh_edges}, bits, shift,
+                    arguments);
+    std::vector results{graph::allocate(device, bits), graph::allocate(device, bits)};
+    launch_on_bands(device, "decide_ink", {kernels::ink_levels, kernels::decide_ink}, bits, shift,
+                    arguments.add(results[0], results[1]));
+    return results;
+  };
+  const std::vector<Image> marks_and_seeds = graph::make_images("find_ink", {bits, bits}, tasks, {flat});
+  return binary::pick_components(marks_and_seeds[1], marks_and_seeds[0], {.min_area = least_area(stroke)});
 }
 
 }  // namespace pixkiln::page

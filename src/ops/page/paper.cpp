@@ -26,7 +26,7 @@ Image reduce_cells(const Image& image, int shift, CellValue value, bool inverted
   const Shape shape = cells_of(image.shape(), shift);
   const auto task = [=](runtime::Device& device, std::span<const graph::Surface> inputs) {
     graph::Surface cells = graph::allocate(device, shape);
-    launch_on_bands(device, "reduce_cells", kernels::reduce_cells, inputs[0].shape, shift,
+    launch_on_bands(device, "reduce_cells", {kernels::reduce_cells}, inputs[0].shape, shift,
                     runtime::Arguments(inputs[0], graph::size_of(inputs[0].shape), shift, value,
                                        static_cast<std::uint8_t>(inverted ? 255 : 0), cells));
     return cells;
@@ -88,11 +88,15 @@ Shape cells_of(const Shape& shape, int shift) {
   return with_size(shape, divide_up(shape.width, 1 << shift), divide_up(shape.height, 1 << shift));
 }
 
-void launch_on_bands(runtime::Device& device, std::string_view kernel, const std::string_view& text,
-                     const Shape& shape, int shift, const runtime::Arguments& arguments) {
+void launch_on_bands(runtime::Device& device, std::string_view kernel,
+                     std::initializer_list<std::string_view> texts, const Shape& shape, int shift,
+                     const runtime::Arguments& arguments) {
   const graph::Spans spans = graph::spans_for(device, widest_span);
-  device.launch(graph::start_program(device, kernel, spans).add(kernels::cells).add(text),
-                graph::span_grid(device, spans, {shape.width, cells_of(shape, shift).height}), arguments);
+  runtime::Program program = graph::start_program(device, kernel, spans);
+  program.add(kernels::cells);
+  for (const std::string_view& text : texts) program.add(text);
+  device.launch(program, graph::span_grid(device, spans, {shape.width, cells_of(shape, shift).height}),
+                arguments);
 }
 
 Cells::Cells(Image its_page, int size, bool is_inverted)
@@ -128,7 +132,7 @@ Image Paper::divide(double white, int smoothing) const {
   const auto task = [settings, shift = shift_](runtime::Device& device,
                                                std::span<const graph::Surface> inputs) {
     graph::Surface target = graph::allocate(device, inputs[0].shape);
-    launch_on_bands(device, "divide_paper", kernels::divide_paper, target.shape, shift,
+    launch_on_bands(device, "divide_paper", {kernels::divide_paper}, target.shape, shift,
                     runtime::Arguments(inputs[0], inputs[1], inputs[2], inputs[3], settings, target));
     return target;
   };
@@ -151,8 +155,11 @@ PIXKILN_OPERATION(flatten, FlattenOptions) {
 Image flatten(const Image& image, const FlattenOptions& options) {
   flatten_declaration().check(image, options);
   std::vector<Image> channels = split(eight_bit(over_white(image)));
+  const auto divide_by_paper = [options](const std::vector<Image>& page) {
+    return page::Paper({graph::with_slack(page[0]), options.size}).divide(255 / options.white);
+  };
   for (Image& channel : channels)
-    channel = page::Paper({graph::with_slack(channel), options.size}).divide(255 / options.white);
+    channel = graph::make_later("flatten", channel.shape(), {channel}, divide_by_paper);
   return channels.size() == 1 ? channels[0] : merge(channels);
 }
 

@@ -31,9 +31,10 @@ class Counts {
 int cell_shift(double pixels);
 Shape cells_of(const Shape& shape, int shift);
 
-/// Launches a kernel that follows cells.cl over the bands of an image.
-void launch_on_bands(runtime::Device& device, std::string_view kernel, const std::string_view& text,
-                     const Shape& shape, int shift, const runtime::Arguments& arguments);
+/// Launches a kernel over the bands of an image. Its `texts` follow cells.cl.
+void launch_on_bands(runtime::Device& device, std::string_view kernel,
+                     std::initializer_list<std::string_view> texts, const Shape& shape, int shift,
+                     const runtime::Arguments& arguments);
 
 /// A page on a grid that is fine enough for marks up to `size` pixels wide: dark ones, or light if
 /// `inverted`.

@@ -6,7 +6,8 @@
 
 #include "base/layout.hpp"
 #include "graph/node.hpp"
-#include "ops/page/profile_rows.cl.hpp"
+#include "ops/page/count_outline.cl.hpp"
+#include "ops/page/project_outline.cl.hpp"
 #include "runtime/transfers.hpp"
 
 namespace pixkiln::page {
@@ -19,20 +20,15 @@ double slope_at(double degrees) {
   return std::tan(degrees * std::numbers::pi / 180);
 }
 
-// The host's half of profile_rows.cl.
+// The outline of a page's ink, summed along slanted rows of cells.
 class RowProfiles {
  public:
   RowProfiles(const Image& bits, graph::Int2 cell)
-      : device_(bits.node()->device),
-        page_(graph::evaluate(bits)),
-        cell_(cell),
+      : cell_(cell),
         rows_(divide_up(bits.height(), cell[1])),
         margin_(static_cast<int>((bits.width() + cell[0]) / 2.0 / cell[1] * slope_at(widest_degrees + 1)) +
                 2),
-        counts_(graph::allocate_zeroed(*device_, {rows_ + 4 * margin_ + 2 * widest_span,
-                                                  divide_up(bits.width(), cell[0]), 1, Sample::u16})) {
-    launch(Stage::count, {rows_, counts_.shape.height}, counts_.buffer, counts_);
-  }
+        counts_(count_outline(bits)) {}
 
   [[nodiscard]] std::vector<double> sharpness(const std::vector<double>& angles) const {
     std::vector<float> slopes(angles.size());
@@ -40,10 +36,7 @@ class RowProfiles {
       return static_cast<float>(-slope_at(degrees) * cell_[0] / cell_[1]);
     });
     const Shape shape{rows_ + 2 * margin_, static_cast<int>(angles.size()), 1, Sample::f32};
-    const graph::Surface profiles = graph::allocate(*device_, shape);
-    launch(Stage::project, shape, runtime::copy_to_device(*device_, std::as_bytes(std::span(slopes))),
-           profiles);
-    const Download fetched(graph::from_surface(device_, profiles));
+    const Download fetched(project_outline(shape, std::move(slopes)));
     std::vector<double> scores(shape.height);
     for (int angle = 0; angle < shape.height; ++angle) {
       const auto* sums = fetched.pixels().row<float>(angle);
@@ -53,24 +46,42 @@ class RowProfiles {
   }
 
  private:
-  enum class Stage { count, project };
-
-  void launch(Stage stage, const Shape& work, const runtime::BufferPtr& slopes,
-              const graph::Surface& profiles) const {
-    const graph::Spans spans = graph::spans_for(*device_, 1);
-    device_->launch(graph::start_program(*device_, "profile_rows", spans).add(kernels::profile_rows),
-                    graph::span_grid(*device_, spans, work),
-                    runtime::Arguments(stage, page_, graph::size_of(page_.shape), cell_, margin_, slopes,
-                                       graph::size_of(work), counts_, profiles));
+  [[nodiscard]] Image count_outline(const Image& bits) const {
+    const Shape cells{rows_, divide_up(bits.width(), cell_[0])};
+    const Shape shape{rows_ + 4 * margin_ + 2 * widest_span, cells.height, 1, Sample::u16};
+    const graph::Task task = [=, cell = cell_, margin = margin_](runtime::Device& device,
+                                                                 std::span<const graph::Surface> inputs) {
+      const graph::Spans spans = graph::spans_for(device, 1);
+      graph::Surface counts = graph::allocate_zeroed(device, shape);
+      device.launch(graph::start_program(device, "count_outline", spans).add(kernels::count_outline),
+                    graph::span_grid(device, spans, cells),
+                    runtime::Arguments(inputs[0], graph::size_of(inputs[0].shape), cell, margin,
+                                       graph::size_of(cells), counts));
+      return counts;
+    };
+    return graph::make_image("find_skew", shape, task, {bits});
   }
 
-  runtime::DevicePtr device_;
-  graph::Surface page_;
+  [[nodiscard]] Image project_outline(const Shape& shape, std::vector<float> slopes) const {
+    const graph::Task task = [shape, slopes = std::move(slopes), margin = margin_](
+                                 runtime::Device& device, std::span<const graph::Surface> inputs) {
+      const graph::Spans spans = graph::spans_for(device, 1);
+      graph::Surface profiles = graph::allocate(device, shape);
+      device.launch(graph::start_program(device, "project_outline", spans).add(kernels::project_outline),
+                    graph::span_grid(device, spans, shape),
+                    runtime::Arguments(inputs[0], inputs[0].shape.height, margin,
+                                       runtime::copy_to_device(device, std::as_bytes(std::span(slopes))),
+                                       graph::size_of(shape), profiles));
+      return profiles;
+    };
+    return graph::make_image("find_skew", shape, task, {counts_});
+  }
+
   graph::Int2 cell_;
   int rows_;
   /// No strip is shifted by as much.
   int margin_;
-  graph::Surface counts_;
+  Image counts_;
 };
 
 std::vector<double> angles_around(double centre, double step, int reach) {

@@ -9,7 +9,6 @@ namespace pixkiln {
 
 Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options) {
   std::vector<panorama::LayerInfo> infos;
-  std::vector<panorama::LayerRows> parts;
   for (const Image& layer : layers) {
     graph::require_type("blend", layer, {Sample::u8, Sample::u16, Sample::f32});
     graph::require_device("blend", graph::device_of(layers[0]), {layer});
@@ -19,14 +18,19 @@ Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& op
                                       to_string(layers[0].shape()), to_string(layer.shape())));
     }
     infos.push_back({layer.shape(), layer.metadata()});
-    parts.push_back({static_cast<int>(parts.size()), 0, layer});
   }
   const panorama::Layout layout(infos, options);
-  panorama::Blender blender(layers[0].context(), layout, options);
-  do {
-    for (const panorama::LayerRows& rows : parts) blender.survey(rows);
-  } while (!blender.plan());
-  return blender.render(0, layout.shape.height, std::move(parts));
+  const auto blend = [layout, options](const std::vector<Image>& evaluated) {
+    std::vector<panorama::LayerRows> parts;
+    parts.reserve(evaluated.size());
+    for (const Image& layer : evaluated) parts.push_back({static_cast<int>(parts.size()), 0, layer});
+    panorama::Blender blender(evaluated[0].context(), layout, options);
+    do {
+      for (const panorama::LayerRows& rows : parts) blender.survey(rows);
+    } while (!blender.plan());
+    return blender.render(0, layout.shape.height, std::move(parts));
+  };
+  return graph::make_later("blend", layout.shape, layers, blend).with_metadata(layout.metadata);
 }
 
 }  // namespace pixkiln

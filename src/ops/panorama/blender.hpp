@@ -73,6 +73,9 @@ class Blender {
   [[nodiscard]] runtime::Device& device() const { return *context_.runtime(); }
   [[nodiscard]] Window grid() const;
   [[nodiscard]] Survey read_sums(const Rect& area) const;
+  /// Lays a layer's rows, from its `first_row` on, over a tile that starts at the result's row `top`.
+  void paste(int layer, int first_row, const graph::Surface& pixels, int top,
+             const graph::Surface& tile) const;
   void rank_layers();
   /// Returns the step that the eye just sees.
   float prepare_colours();
@@ -85,7 +88,7 @@ class Blender {
   /// A cell is 2^bits pixels wide.
   int bits_;
   /// Of the layer that is being surveyed.
-  graph::Surface sums_;
+  std::optional<Image> sums_;
   /// Each layer's place in an order that the layers' content decides. From plan() on, all that follows is
   /// in that order.
   std::vector<int> ranks_;

@@ -163,9 +163,12 @@ class GapPyramid {
   void launch(std::string_view name, const std::string_view& text, const Window& over,
               const Values&... values) {
     const graph::Spans spans{device_.schedule(), 1};
-    device_.launch(graph::start_program(device_, name, spans).add(kernels::windows).add(text),
-                   graph::span_grid(device_, spans, {over.area.width, over.area.height}),
-                   runtime::Arguments(values...));
+    // These kernels work on the grid's windows, which are no images, so the graph does not launch them.
+    runtime::in_fitting_groups([&] {
+      device_.launch(graph::start_program(device_, name, spans).add(kernels::windows).add(text),
+                     graph::span_grid(device_, spans, {over.area.width, over.area.height}),
+                     runtime::Arguments(values...));
+    });
   }
 
   runtime::Device& device_;

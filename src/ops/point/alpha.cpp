@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "graph/declaration.hpp"
 #include "graph/elementwise.hpp"
 #include "pixkiln/arithmetic.hpp"
@@ -21,12 +22,6 @@ constexpr double premultiplied_byte_gain = 128;
 constexpr double opaque_tolerance = 1e-5;
 
 // What with_alpha() adds.
-double opaque_of(Sample type) {
-  if (is_float(type)) return 1;
-  const bool is_signed = type != Sample::u8 && type != Sample::u16;
-  return std::ldexp(1, static_cast<int>(8 * sample_bytes(type)) - (is_signed ? 1 : 0)) - 1;
-}
-
 Image colours_of(const Image& image) {
   return reorder(image, image.channels() == 2 ? std::vector{0} : std::vector{0, 1, 2});
 }
@@ -38,7 +33,7 @@ Image alpha_of(const Image& image, int channels = 1) {
 
 Image premultiplied(const Image& image) {
   const Sample work = graph::float_for(image.type());
-  const double opaque = opaque_of(image.type());
+  const double opaque = facts_of(image.type()).highest;
   const Image colours = convert(with_alpha(colours_of(image)),
                                 {.to = work, .scale = premultiplied_white(image.type()) / (opaque * opaque)});
   const Image product = colours * convert(alpha_of(image, image.channels()), {.to = work});

@@ -1,11 +1,8 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
-#include "ops/point/merge.cl.hpp"
-#include "ops/point/reorder.cl.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/point.hpp"
 
@@ -43,11 +40,9 @@ std::vector<Image> split(const Image& image) {
   const Image planes = graph::copy_of(image, graph::Packing::planar);
   std::vector<Image> channels;
   for (int channel = 0; channel < image.channels(); ++channel) {
-    const graph::Task view = [channel](runtime::Device&, std::span<const graph::Surface> inputs) {
-      return inputs[0].planes(channel);
-    };
     channels.push_back(
-        graph::make_image("split", with_samples(image.shape(), 1, image.type()), view, {planes}));
+        graph::make_view("split", with_samples(image.shape(), 1, image.type()), planes,
+                         [channel](const graph::Surface& all) { return all.planes(channel); }));
   }
   return channels;
 }
@@ -70,9 +65,10 @@ Image merge(const std::vector<Image>& images) {
                                       advice::for_unlike(merged.shape(), next.shape())));
     }
     merge_declaration().check(next);
-    merged = graph::make_image("merge",
-                               with_samples(merged.shape(), merged.channels() + next.channels(), next.type()),
-                               graph::Step{kernels::merge}, {merged, next});
+    std::vector<graph::Pick> picks;
+    for (int channel = 0; channel < merged.channels(); ++channel) picks.push_back({0, channel});
+    for (int channel = 0; channel < next.channels(); ++channel) picks.push_back({1, channel});
+    merged = graph::pick_channels("merge", {merged, next}, std::move(picks));
   }
   return images.back().metadata().alpha ? declare_alpha(merged) : plain_channels(merged);
 }
@@ -94,9 +90,9 @@ Image reorder(const Image& image, const std::vector<int>& order) {
     }
   }
   if (image.channels() == 1 && order.size() == 1) return image;
-  const Image chosen = graph::make_image(
-      "reorder", with_samples(image.shape(), static_cast<int>(order.size()), image.type()),
-      graph::Step{kernels::reorder, {{"ORDER", fmt::format("{}", fmt::join(order, ","))}}}, {image});
+  std::vector<graph::Pick> picks(order.size());
+  std::ranges::transform(order, picks.begin(), [](int channel) { return graph::Pick{0, channel}; });
+  const Image chosen = graph::pick_channels("reorder", {image}, std::move(picks));
   return order.back() == image.channels() - 1 ? chosen : plain_channels(chosen);
 }
 

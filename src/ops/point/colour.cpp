@@ -34,7 +34,7 @@ Image eight_bit(const Image& image) {
   if (is_float(image.type())) return convert(image, {.scale = 255});
   if (image.type() != Sample::u16) return convert(image, {});
   return graph::make_image("eight_bit", with_samples(image.shape(), image.channels(), Sample::u8),
-                           graph::Step{kernels::high_byte}, {image});
+                           graph::Step{.text = kernels::high_byte, .mixes_channels = false}, {image});
 }
 
 PIXKILN_OPERATION(grey, NoOptions) {

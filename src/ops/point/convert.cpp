@@ -1,4 +1,5 @@
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "graph/declaration.hpp"
 #include "graph/elementwise.hpp"
 #include "pixkiln/point.hpp"
@@ -8,13 +9,13 @@ namespace pixkiln {
 PIXKILN_OPERATION(convert, ConvertOptions) {
   declare.help("value * scale + offset, rounded and saturated to a type.");
   declare.input("image", any_type);
-  declare.choice("to", &ConvertOptions::to, "The new type", {"u8", "i8", "u16", "i16", "i32", "f32", "f64"},
-                 Sample::u8);
+  declare.choice("to", &ConvertOptions::to, "The new type", sample_type_names(Sample::u8), Sample::u8);
   declare.number("scale", &ConvertOptions::scale, "Factor");
   declare.number("offset", &ConvertOptions::offset, "Added after scaling");
   declare.choice("rounding", &ConvertOptions::rounding, "Where halves go", {"even", "away"});
   declare.pointwise();
   declare.example("to=u16,scale=257");
+  declare.variant("scale=1");
   declare.calls(convert);
 }
 

@@ -33,10 +33,8 @@ Image crop(const Image& image, const Rect& area) {
   Metadata metadata = image.metadata();
   if (metadata.position)
     metadata.position = Point{metadata.position->x + kept.x, metadata.position->y + kept.y};
-  const graph::Task view = [kept](runtime::Device&, std::span<const graph::Surface> inputs) {
-    return inputs[0].view(kept);
-  };
-  return graph::make_image("crop", with_size(image.shape(), kept.width, kept.height), view, {image})
+  return graph::make_view("crop", with_size(image.shape(), kept.width, kept.height), image,
+                          [kept](const graph::Surface& whole) { return whole.view(kept); })
       .with_metadata(std::move(metadata));
 }
 

@@ -34,6 +34,7 @@ PIXKILN_OPERATION(unpack_rgb, UnpackOptions) {
   declare.number("channels", &UnpackOptions::channels, "4 takes the low byte as alpha", 3, 4);
   declare.pointwise();
   declare.example("channels=4");
+  declare.variant("channels=3");
   declare.calls(unpack_rgb);
 }
 

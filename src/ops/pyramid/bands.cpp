@@ -82,18 +82,17 @@ graph::Spans layer_spans(const runtime::Device& device) {
   return spans;
 }
 
-void gather_band(runtime::Device& device, const Bands& bands, int band,
-                 const std::optional<graph::Surface>& coarser, const graph::Sink& sink) {
+void gather_band(runtime::Device& device, const Bands& bands, int band, const graph::Surface& coarser,
+                 const graph::Sink& sink) {
   const graph::Spans spans = sink.spans();
   runtime::Program program = sink.start_program(device, "gather_bands");
-  program.define("HAS_COARSER", coarser ? 1 : 0);
+  program.define("HAS_COARSER", band < bands.count ? 1 : 0);
   add_layers(program, device, spans, bands, band);
   start_filters(program, spans, 1 << (bands.count - band) >= spans.lanes);
   add_filters(program, spans, "pixels", bands.pixel);
   add_filters(program, spans, "result", Sample::i16);
-  const graph::Surface below = coarser.value_or(graph::Surface{bands.table->buffer(), {}});
   gather(device, program.add(kernels::gather_bands), spans, *bands.table, band, Reading::all,
-         runtime::Arguments(below, graph::size_of(below.shape), sink));
+         runtime::Arguments(coarser, graph::size_of(coarser.shape), sink));
 }
 
 void gather_mask(runtime::Device& device, const Bands& bands, const graph::Sink& sink) {

@@ -1,8 +1,6 @@
 // The blender's kernels. No level of the canvas is ever accumulated: each is gathered from all layers.
 #pragma once
 
-#include <optional>
-
 #include "graph/sink.hpp"
 #include "ops/pyramid/layer_table.hpp"
 
@@ -24,9 +22,9 @@ inline constexpr std::size_t gathering_argument_bytes = 576;
 /// For the sink of gather_band().
 graph::Spans layer_spans(const runtime::Device& device);
 
-/// One level of the result, given the next coarser one as planes.
-void gather_band(runtime::Device& device, const Bands& bands, int band,
-                 const std::optional<graph::Surface>& coarser, const graph::Sink& sink);
+/// One level of the result, given the next coarser one as planes. The coarsest does not read `coarser`.
+void gather_band(runtime::Device& device, const Bands& bands, int band, const graph::Surface& coarser,
+                 const graph::Sink& sink);
 
 /// The sink has the widest spans.
 void gather_mask(runtime::Device& device, const Bands& bands, const graph::Sink& sink);

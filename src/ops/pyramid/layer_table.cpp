@@ -106,7 +106,10 @@ void LayerTable::plan_gathering(const Layers& all, int band, const Rect& region)
 
 LayerTable::LayerTable(runtime::Device& device, std::vector<LayerPyramid> layers,
                        const std::vector<Rect>& canvases)
-    : layers_(std::move(layers)), gatherings_(canvases.size()) {
+    : layers_(std::move(layers)),
+      // A native launch costs next to nothing.
+      slots_(layers_.size() <= 8 || device.is_native() ? 8 : 16),
+      gatherings_(canvases.size()) {
   Layers all;
   for (const LayerPyramid& layer : layers_) all.push_back(&layer);
   for (int band = 0; band < std::ssize(canvases); ++band) {

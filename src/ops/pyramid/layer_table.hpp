@@ -43,7 +43,7 @@ class LayerTable {
   ~LayerTable() = default;
 
   /// Layers that one launch takes. More save launches, and cost each work-item time to choose among them.
-  [[nodiscard]] std::size_t slots() const { return layers_.size() <= 8 ? 8 : 16; }
+  [[nodiscard]] std::size_t slots() const { return slots_; }
   /// Finest first.
   [[nodiscard]] const std::vector<LayerBatch>& reductions() const { return reductions_; }
   [[nodiscard]] const std::vector<LayerBatch>& gatherings(int band) const { return gatherings_.at(band); }
@@ -59,6 +59,7 @@ class LayerTable {
   void plan_gathering(const Layers& all, int band, const Rect& region);
 
   std::vector<LayerPyramid> layers_;
+  std::size_t slots_;
   std::vector<LayerBatch> reductions_;
   std::vector<std::vector<LayerBatch>> gatherings_;
   runtime::BufferPtr buffer_;

@@ -62,6 +62,7 @@ Image combine(std::string_view operation, std::string_view how, const Image& fir
   static const std::string text = std::string(kernels::weighing).append(kernels::combine);
   graph::Step step{text, pyramid::weighing_macros(graph::device_of(first), second.type())};
   step.macros.emplace_back("COMBINE", how);
+  step.mixes_channels = false;
   return graph::make_image(operation, with_samples(first.shape(), first.channels(), Sample::i16),
                            std::move(step), {first, second});
 }

@@ -20,7 +20,7 @@ Image float_pass(const Image& image, Filter filter, const Axis& axis, bool horiz
     program.define("SAMPLE", graph::cl_type(inputs[0].shape.type))
         .define("CHANNELS", shape.channels)
         .define("HORIZONTAL", horizontal ? 1 : 0);
-    if (!horizontal) graph::add_loader(program, "load_pixels", graph::Access(inputs[0], sink.spans()));
+    if (!horizontal) graph::add_loader(program, "load_pixels", inputs[0], sink.spans());
     device.launch(
         program.add(kernels::resize_floats), graph::span_grid(device, sink.spans(), shape),
         runtime::Arguments(inputs[0], *taps, round_up(axis.to, widest_span), graph::size_of(shape), sink));

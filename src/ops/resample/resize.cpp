@@ -33,6 +33,7 @@ PIXKILN_OPERATION(resize, ResizeOptions) {
   declare.choice("filter", &ResizeOptions::filter, "How samples are weighed",
                  {filter_names.begin(), filter_names.end()});
   declare.example("width=48,filter=bicubic");
+  declare.variant("width=100");
   declare.calls(resize);
 }
 

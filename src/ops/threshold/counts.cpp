@@ -27,7 +27,8 @@ Image deep_histogram(const Image& image) {
     const graph::Surface& pixels = inputs[0];
     graph::Surface counts = graph::allocate_zeroed(on, shape);
     on.launch(
-        graph::start_program(on, "deep_histogram", spans).add(kernels::deep_histogram), grid,
+        graph::start_program(on, "deep_histogram", spans).add(kernels::deep_histogram),
+        {grid.groups, graph::group_size_for(on, spans)},
         runtime::Arguments(pixels, graph::size_of(pixels.shape), pixels.shape.channels, copies, counts));
     return counts;
   };

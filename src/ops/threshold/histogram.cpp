@@ -27,7 +27,7 @@ graph::Surface count(runtime::Device& device, std::span<const graph::Surface> in
   runtime::Program program = graph::start_program(device, "histogram", spans);
   program.define("CHANNELS", image.shape.channels)
       .define("TABLES", tables_per_channel(device, image.shape.channels));
-  graph::add_loader(program, "load_pixels", graph::Access(image, spans));
+  if (!spans.on_cpu()) graph::add_loader(program, "load_pixels", image, spans);
 
   const runtime::Grid grid = graph::resident_grid(device, spans, image.shape);
   graph::Surface counts = graph::allocate_zeroed(device, counts_shape(image.shape.channels));

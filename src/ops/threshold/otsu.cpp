@@ -1,6 +1,8 @@
 #include <numeric>
 
+#include "base/layout.hpp"
 #include "graph/declaration.hpp"
+#include "graph/node.hpp"
 #include "ops/threshold/counts.hpp"
 #include "pixkiln/arithmetic.hpp"
 #include "pixkiln/point.hpp"
@@ -99,8 +101,13 @@ PIXKILN_OPERATION(otsu, NoOptions) {
 
 Image otsu(const Image& image) {
   if (image.type() == Sample::bit) return image;
-  if (image.type() == Sample::u16) return threshold_deep(image, best_thresholds(image));
-  return threshold(image, otsu_thresholds(image));
+  otsu_declaration().check(image);
+  const auto at_best_levels = [](const std::vector<Image>& inputs) {
+    const Image& pixels = inputs[0];
+    if (pixels.type() == Sample::u16) return threshold_deep(pixels, best_thresholds(pixels));
+    return threshold(pixels, best_thresholds(pixels));
+  };
+  return graph::make_later("otsu", with_samples(image.shape(), 1, Sample::bit), {image}, at_best_levels);
 }
 
 }  // namespace pixkiln

@@ -100,6 +100,7 @@ PIXKILN_OPERATION(sauvola, SauvolaOptions) {
   declare.number("k", &SauvolaOptions::k, "More leaves less ink", 0, 1);
   declare.reach([](const SauvolaOptions& options) { return graph::Reach{options.radius, options.radius}; });
   declare.example("radius=5,k=0.2");
+  declare.variant("radius=200");
   declare.calls(sauvola);
 }
 
