@@ -24,6 +24,13 @@ void print_setting(const Context& context) {
   fmt::print("schedule:  {}\n\n", context.schedule() == Schedule::cpu ? "cpu" : "gpu");
 }
 
+// Nothing if the check cannot run here.
+std::optional<std::string> try_check(const checks::Check& check, const Context& context) try {
+  return checks::fault_in(check, context);
+} catch (const runtime::NoDriver&) {
+  return std::nullopt;
+}
+
 int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names) {
   const std::vector<checks::Check> chosen = checks::select_checks(names);
   const Context context(std::make_shared<runtime::Device>(flags.context_options(),
@@ -31,13 +38,16 @@ int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names
   if (flags.verbose) print_device(context);
   if (!flags.quiet) print_setting(context);
   int failed = 0;
+  int skipped = 0;
   for (const checks::Check& check : chosen) {
     // Should the driver crash, the last line says where.
     if (!flags.quiet) fmt::print("{:<27} ", check.name);
     std::fflush(stdout);
-    const std::string fault = checks::fault_in(check, context);
-    if (!flags.quiet) fmt::print("{}\n", fault.empty() ? "ok" : "FAILED: " + fault);
-    if (!fault.empty()) ++failed;
+    const std::optional<std::string> fault = try_check(check, context);
+    if (!fault) ++skipped;
+    if (fault && !fault->empty()) ++failed;
+    if (flags.quiet) continue;
+    fmt::print("{}\n", !fault ? "skipped: one's own code needs an OpenCL driver" : fault->empty() ? "ok" : "FAILED: " + *fault);
   }
   if (failed > 0) {
     std::fflush(stdout);
@@ -46,7 +56,8 @@ int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names
                     "output of `pixkiln selftest`",
                     failed, chosen.size(), context.device().name));
   }
-  if (!flags.quiet) fmt::print("\nAll checks passed.\n");
+  if (!flags.quiet)
+    fmt::print("\nAll checks passed{}.\n", skipped == 0 ? "" : fmt::format(", but for {} skipped", skipped));
   return 0;
 }
 

@@ -40,6 +40,11 @@ if(PIXKILN_TESTS)
   target_link_libraries(pixkiln_fault_tests PRIVATE pixkiln_test_main OpenCL::OpenCL)
   add_executable(run_checks drivers/run_checks.cpp drivers/oclgrind_mends.cpp)
   target_link_libraries(run_checks PRIVATE pixkiln_checks fmt::fmt OpenCL::OpenCL)
+
+  add_library(broken_driver MODULE drivers/broken_driver.cpp)
+  set_target_properties(broken_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                 CXX_VISIBILITY_PRESET default)
+  target_include_directories(broken_driver SYSTEM PRIVATE ${OPENCL_HEADERS})
 endif()
 
 if(PIXKILN_PEER_TESTS)

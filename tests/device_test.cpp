@@ -9,8 +9,22 @@ namespace pixkiln::test {
 
 Context open_context(Schedule schedule, const runtime::TestSettings& settings) {
   // Saving a binary makes PoCL compile it a second time.
-  return Context(
-      std::make_shared<runtime::Device>(ContextOptions{.schedule = schedule, .disk_cache = false}, settings));
+  const ContextOptions options{.device = schedule == Schedule::gpu ? driver_request() : "",
+                               .schedule = schedule,
+                               .disk_cache = false};
+  return Context(std::make_shared<runtime::Device>(options, settings));
+}
+
+std::string driver_request() {
+  if (!Context::standard().runtime()->is_native()) return {};
+  std::vector<PlatformInfo> drivers = list_platforms();
+  drivers.pop_back();
+  return std::to_string(choose_device(drivers, " ").device.index);
+}
+
+Context open_driver(Schedule schedule, const runtime::TestSettings& settings) {
+  return Context(std::make_shared<runtime::Device>(
+      ContextOptions{.device = driver_request(), .schedule = schedule, .disk_cache = false}, settings));
 }
 
 const Context& context_for(Schedule schedule) {

@@ -1,5 +1,6 @@
 // The fixture for kernels: each test runs in both schedules, on the device that PIXKILN_DEVICE or
-// `--device` names, with buffers poisoned before use and checked for stores past their end.
+// `--device` names, with buffers poisoned before use and checked for stores past their end. The native device
+// leaves the GPU schedule to a driver.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -14,6 +15,11 @@
 namespace pixkiln::test {
 
 Context open_context(Schedule schedule, const runtime::TestSettings& settings);
+
+/// The request for the tests' device or, in place of the native one, for a driver's.
+std::string driver_request();
+/// For what only a driver does: compiling, caching, transfers and sharing buffers with the caller.
+Context open_driver(Schedule schedule, const runtime::TestSettings& settings);
 
 /// Guarded, and shared by all tests. In the GPU schedule it copies as a discrete card does.
 const Context& context_for(Schedule schedule);

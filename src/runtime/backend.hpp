@@ -50,6 +50,12 @@ class GroupTooLarge : public DeviceError {
   int limit;
 };
 
+/// Thrown by the native back end for the caller's own OpenCL code.
+class NoDriver : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 struct SharedBytes {
   BufferPtr buffer;
   std::size_t offset = 0;

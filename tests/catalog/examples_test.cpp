@@ -47,6 +47,16 @@ TEST_P(Declared, TheExampleGivesOneResultHoweverItRuns) {
   }
 }
 
+TEST_P(Declared, BuildingTheExampleLaunchesNothing) {
+  const Context& context = context_for(Schedule::cpu);
+  const catalog::Example example(*GetParam());
+  std::vector<Image> inputs;
+  for (const HostImage& input : checks::example_inputs(example)) inputs.push_back(upload(input.view(), context));
+  const std::uint64_t before = context.statistics().launches;
+  EXPECT_FALSE(example.call(inputs).empty());
+  EXPECT_EQ(context.statistics().launches, before);
+}
+
 // The example's inputs, with the first and all that were like it in another type.
 std::vector<Image> inputs_of_type(const catalog::Example& example, Sample type) {
   const std::vector<Shape> shapes = example.shapes(45, 13);

@@ -35,6 +35,8 @@ std::string fault_in(const Check& check, const Context& context) try {
   check.run(context);
   context.finish();
   return context.runtime()->guard_violations() == violations ? "" : "a kernel stored past its buffer";
+} catch (const runtime::NoDriver&) {
+  throw;
 } catch (const Error& error) {
   return error.what();
 }

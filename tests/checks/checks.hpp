@@ -19,7 +19,7 @@ struct Check {
 /// All of them if `names` is empty. Throws ArgumentError for an unknown name.
 std::vector<Check> select_checks(const std::vector<std::string>& names);
 
-/// Runs the check. Empty if it passes.
+/// Runs the check. Empty if it passes. Throws runtime::NoDriver if it cannot run.
 std::string fault_in(const Check& check, const Context& context);
 
 }  // namespace pixkiln::checks

@@ -1,4 +1,4 @@
-"""selftest, and the cache of compiled kernels."""
+"""selftest, drivers that do not work, and the cache of compiled kernels."""
 
 import json
 import os
@@ -47,9 +47,51 @@ def test_selftest_notices_a_driver_that_miscompiles(pixkiln):
     assert "1 of 2 checks failed" in done.stderr
 
 
-def test_the_shim_stands_before_every_opencl_function(shell, root):
-    passed_by = re.findall(r" (cl[A-Z]\w+)", shell(f"nm -u '{root}/build/pixkiln_fault_tests'").decode())
-    assert set(passed_by) == {"clRetainDevice", "clReleaseDevice"}
+@pytest.fixture
+def _broken_driver(monkeypatch):
+    shutil.copytree(os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"), "vendors")
+    Path("vendors/broken.icd").write_text(f"{Path(shutil.which('pixkiln')).parent}/libbroken_driver.so\n")
+    monkeypatch.setenv("OCL_ICD_VENDORS", os.path.abspath("vendors"))
+    monkeypatch.delenv("PIXKILN_DEVICE", raising=False)
+
+
+@pytest.mark.usefixtures("_broken_driver")
+@pytest.mark.parametrize(("fault", "listed"), [("old", [False]), ("mute", [False]), ("deviceless", [])])
+def test_an_unusable_driver_is_listed_as_such_and_hides_no_other(pixkiln, expected, fault, listed):
+    platforms = json.loads(pixkiln("devices --json", BROKEN_DRIVER=fault).stdout)["platforms"]
+    usable = {platform["name"]: [device["usable"] for device in platform["devices"]] for platform in platforms}
+    assert usable["Broken"] == listed
+    assert usable["Portable Computing Language"] == [True]
+    assert "Broken" not in pixkiln(THRESHOLD, BROKEN_DRIVER=fault).stderr
+    assert Path("out.pbm").read_bytes() == expected
+    assert "matches 'broken'" in pixkiln(f"{THRESHOLD} --device broken", 1, BROKEN_DRIVER=fault).stderr
+
+
+@pytest.mark.usefixtures("_broken_driver")
+@pytest.mark.parametrize(("fault", "cause"), [("context", "clCreateContext"), ("compiler", "does not compile")])
+def test_a_default_gpu_that_does_not_work_gives_way_to_the_cpu(pixkiln, expected, fault, cause):
+    for job in ("run page.png threshold -o out.pbm", "scan page.png -o out.tif", "blend page.png -o out.png"):
+        notice = pixkiln(job, BROKEN_DRIVER=fault).stderr
+        assert "Broken GPU does not work, so the CPU is used instead" in notice
+        assert cause in notice
+    assert Path("out.pbm").read_bytes() == expected
+
+
+@pytest.mark.usefixtures("_broken_driver")
+def test_a_gpu_that_was_asked_for_stays_an_error(pixkiln):
+    assert "clCreateContext" in pixkiln(f"{THRESHOLD} --device gpu", 1, BROKEN_DRIVER="context").stderr
+    assert not Path("out.pbm").exists()
+
+
+def test_the_shim_stands_before_every_opencl_function(root):
+    def functions_in(path):
+        text = (root / path).read_text()
+        counted = re.findall(r"^COUNTED\((\w+)", text, re.MULTILINE)
+        pairs = {f"cl{verb}{kind}" for kind in counted for verb in ("Retain", "Release")}
+        return pairs | set(re.findall(r"^\w+\((cl\w+),", text, re.MULTILINE))
+
+    passed_by = functions_in("src/runtime/opencl/loader.cpp") - functions_in("tests/faults/shim.cpp")
+    assert passed_by == {"clRetainDevice", "clReleaseDevice"}
 
 
 @pytest.mark.usefixtures("_pocl")
@@ -59,6 +101,7 @@ def test_an_entry_of_another_device_is_not_used(pixkiln, expected):
         assert Path("out.pbm").read_bytes() == expected
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_a_damaged_or_missing_cache_changes_no_result(pixkiln, expected):
     pixkiln("run page.png threshold:ink=bright flip -o other.pbm", PIXKILN_CACHE_DIR="other")
     foreign = max(Path("other").iterdir(), key=os.path.getmtime).read_bytes()
@@ -75,6 +118,7 @@ def test_a_damaged_or_missing_cache_changes_no_result(pixkiln, expected):
     assert "0 compiled" in pixkiln(THRESHOLD, PIXKILN_CACHE_DIR="cache").stderr
 
 
+@pytest.mark.usefixtures("_pocl")
 @pytest.mark.parametrize(("limit", "entries"), [("1", 1), ("0", 0)])
 def test_many_processes_share_a_cache(expected, limit, entries):
     environment = os.environ | {"PIXKILN_CACHE_DIR": "cache", "PIXKILN_CACHE_MIB": limit}
@@ -87,6 +131,7 @@ def test_many_processes_share_a_cache(expected, limit, entries):
     assert len(os.listdir("cache")) == entries
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_a_wrong_cache_limit_is_named(pixkiln):
     assert "PIXKILN_CACHE_MIB is '1G'" in pixkiln(THRESHOLD, 2, PIXKILN_CACHE_MIB="1G").stderr
 
@@ -101,6 +146,7 @@ def test_without_a_home_it_works_or_says_what_pocl_needs(pixkiln, expected, monk
     assert Path("out.pbm").read_bytes() == expected
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_an_accented_home_holds_the_cache(pixkiln, monkeypatch):
     for name in ("PIXKILN_CACHE_DIR", "POCL_CACHE_DIR", "XDG_CACHE_HOME"):
         monkeypatch.delenv(name, raising=False)

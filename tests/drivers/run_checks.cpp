@@ -1,4 +1,4 @@
-// run_checks cpu|gpu [CHECK...] runs checks in that schedule, for scripts/oclgrind, and prints the name of
+// run_checks cpu|gpu [CHECK...] runs checks in that schedule on the first driver, and prints the name of
 // each kernel file that was part of a launch. `run_checks faulty` launches a kernel with three faults.
 #include <iostream>
 #include <set>
@@ -13,7 +13,8 @@ namespace {
 
 // Guarding fills each buffer with poison. So padding, which kernels may load, counts as initialised, and a
 // read of pixels that nothing wrote shows as a wrong result.
-Context watched_context(const ContextOptions& options) {
+Context watched_context(ContextOptions options) {
+  options.device = "0";
   return Context(std::make_shared<runtime::Device>(
       options, runtime::TestSettings{.separate_memory = true, .guard_buffers = true}));
 }

@@ -27,7 +27,8 @@ class FailingCalls : public testing::TestWithParam<bool> {
   }
 
   static Context open() {
-    return Context(std::make_shared<runtime::Device>(ContextOptions{},
+    static const std::string driver = driver_request();
+    return Context(std::make_shared<runtime::Device>(ContextOptions{.device = driver},
                                                      runtime::TestSettings{.separate_memory = GetParam()}));
   }
 
@@ -142,6 +143,18 @@ TEST_P(FailingCalls, ForLackOfMemoryEmptyThePoolAndAreTriedAgain) {
     const Injection injection({.memory_bytes = before + 65536, .lazy = lazy});
     EXPECT_THAT(refusal<DeviceError>(negative), testing::HasSubstr("out of memory"));
   }
+}
+
+TEST(WrappedMemory, IsNeverInTwoBuffersAtOnce) {
+  const Context context = open_driver(Schedule::automatic, {});
+  const HostImage pixels = reference::noise({300, 200}, 1);
+  PixelView lower = pixels.view();
+  lower.data = pixels.row(50);
+  lower.shape.height -= 50;
+  const std::array views{pixels.view(), lower, pixels.view()};
+  const std::array images{wrap(views[0], context), wrap(views[1], context), wrap(views[2], context)};
+  for (std::size_t i = 0; i < views.size(); ++i) EXPECT_TRUE(same(Download(copy(images[i])).pixels(), views[i]));
+  EXPECT_FALSE(host_memory_overlaps());
 }
 
 }  // namespace

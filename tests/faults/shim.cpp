@@ -1,5 +1,6 @@
 #include "tests/faults/shim.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <tuple>
 
@@ -12,6 +13,8 @@ struct Held {
   std::string_view maker;
   int references = 0;
   std::size_t bytes = 0;
+  /// Of a buffer with CL_MEM_USE_HOST_PTR.
+  std::uintptr_t host_address = 0;
 };
 
 struct Ledger {
@@ -44,9 +47,9 @@ cl_int injected_status(std::string_view function, std::size_t new_bytes) {
   return full ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
 }
 
-void note_made(const void* handle, std::string_view maker, std::size_t bytes = 0) {
+void note_made(const void* handle, std::string_view maker, std::size_t bytes = 0, const void* host = nullptr) {
   const std::scoped_lock lock(ledger().mutex);
-  ledger().held[handle] = {maker, 1, bytes};
+  ledger().held[handle] = {maker, 1, bytes, reinterpret_cast<std::uintptr_t>(host)};
   ledger().bytes += bytes;
 }
 
@@ -64,7 +67,11 @@ template <typename Result, typename... Values>
 Result pass_or_fail(std::string_view name, Result (*function)(Values...), Values... values) {
   const std::tuple all(values...);
   std::size_t bytes = 0;
-  if constexpr (std::is_same_v<Result, cl_mem>) bytes = std::get<2>(all);
+  const void* host = nullptr;
+  if constexpr (std::is_same_v<Result, cl_mem>) {
+    bytes = std::get<2>(all);
+    if ((std::get<1>(all) & CL_MEM_USE_HOST_PTR) != 0) host = std::get<3>(all);
+  }
   if (const cl_int status = injected_status(name, bytes); status != CL_SUCCESS) {
     if constexpr (std::is_pointer_v<Result>) {
       if (cl_int* place = std::get<sizeof...(Values) - 1>(all)) *place = status;
@@ -75,7 +82,7 @@ Result pass_or_fail(std::string_view name, Result (*function)(Values...), Values
   }
   const Result result = function(values...);
   if constexpr (std::is_pointer_v<Result> && !std::is_same_v<Result, void*>) {
-    if (result != nullptr) note_made(result, name, bytes);
+    if (result != nullptr) note_made(result, name, bytes, host);
   }
   if constexpr ((std::is_same_v<Values, cl_event*> || ...)) {
     const cl_event* event = std::get<cl_event*>(all);
@@ -113,6 +120,16 @@ std::map<std::string, int> held_references() {
 std::size_t bytes_in_buffers() {
   const std::scoped_lock lock(ledger().mutex);
   return ledger().bytes;
+}
+
+bool host_memory_overlaps() {
+  const std::scoped_lock lock(ledger().mutex);
+  std::multimap<std::uintptr_t, std::size_t> stretches;
+  for (const auto& [handle, held] : ledger().held) {
+    if (held.host_address != 0) stretches.emplace(held.host_address, held.bytes);
+  }
+  const auto overlap = [](const auto& one, const auto& next) { return one.first + one.second > next.first; };
+  return std::ranges::adjacent_find(stretches, overlap) != stretches.end();
 }
 
 }  // namespace pixkiln::test

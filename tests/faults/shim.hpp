@@ -33,5 +33,7 @@ class Injection {
 /// References that have not been released, by the function that made their object.
 std::map<std::string, int> held_references();
 std::size_t bytes_in_buffers();
+/// Two buffers that are held lie over the same host memory, for which OpenCL defines no result.
+bool host_memory_overlaps();
 
 }  // namespace pixkiln::test

@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "graph/node.hpp"
 #include "tests/device_test.hpp"
 
 namespace pixkiln::test {
@@ -62,6 +63,32 @@ TEST_P(Images, WorkWaitsUntilItIsNeededAndRunsOnce) {
   lazy.evaluate();
   download(lazy);
   EXPECT_EQ(context().statistics().launches, before + 1);
+}
+
+TEST_P(Images, ALoopThatNeverLooksAtItsResultHoldsFewFrames) {
+  const Context own = open_context(GetParam(), {});
+  const Shape shape{640, 480, 1, Sample::f32};
+  const HostImage frame = reference::paint(shape, [](int x, int, int) { return x % 7; });
+  Image mean = upload(frame.view(), own);
+  for (int round = 0; round < 600; ++round) mean = mean * 0.95 + upload(frame.view(), own) * 0.05;
+  EXPECT_TRUE(same(mean, frame, 1e-4));
+  EXPECT_LT(own.statistics().buffers_created, 100U);
+}
+
+TEST_P(Images, ATaskWithSeveralResultsRunsOnce) {
+  const Image first = on_device(row_of(Sample::u8, {1, 2}));
+  const Image second = on_device(row_of(Sample::u8, {3, 4, 5}));
+  int runs = 0;
+  const auto swap = [&](runtime::Device&, std::span<const graph::Surface> inputs) {
+    ++runs;
+    return std::vector{inputs[1], inputs[0]};
+  };
+  const std::vector<Image> swapped =
+      graph::make_images("swap", {second.shape(), first.shape()}, swap, {first, second});
+  EXPECT_EQ(runs, 0);
+  EXPECT_TRUE(same(swapped[1], row_of(Sample::u8, {1, 2})));
+  EXPECT_TRUE(same(swapped[0], row_of(Sample::u8, {3, 4, 5})));
+  EXPECT_EQ(runs, 1);
 }
 
 TEST_P(Images, WrongArgumentsAreNamed) {

@@ -56,12 +56,36 @@ TEST_P(Wrap, HostMemoryOfAnyStrideIsReadNoFurtherThanItGoes) {
   }
 }
 
+TEST_P(Wrap, ADownloadOwnsItsPixels) {
+  for (const Context& sharing : {open_context(GetParam(), {}), open_driver(GetParam(), {})}) {
+    HostImage pixels = reference::noise({64, 70}, 1);
+    const Download kept(wrap(pixels.view(), sharing));
+    const PixelView arrived = kept.pixels();
+    std::memset(pixels.row(0), 0, 64);
+    EXPECT_TRUE(same(arrived, reference::noise({64, 70}, 1).view()));
+  }
+}
+
+TEST_P(Wrap, BuffersPassBothWaysOnTheContextItself) {
+  std::array<float, 3> values{1, 4, 9};
+  cl_mem buffer =
+      clCreateBuffer(opencl_context(context()), CL_MEM_COPY_HOST_PTR, sizeof values, values.data(), nullptr);
+  const Image image = wrap(buffer, {3, 1, 1, Sample::f32}, {0, sizeof values}, context());
+  clReleaseMemObject(buffer);
+  EXPECT_TRUE(same(image, row_of(Sample::f32, {1, 4, 9})));
+  const ExposedBuffer roots(sqrt(image));
+  ASSERT_EQ(clEnqueueReadBuffer(opencl_queue(context()), roots.buffer(), CL_TRUE, roots.layout().offset,
+                                sizeof values, values.data(), 0, nullptr, nullptr),
+            CL_SUCCESS);
+  EXPECT_THAT(values, testing::ElementsAre(1, 2, 3));
+}
+
 TEST_P(Wrap, BuffersPassBothWaysOnTheCallersQueue) {
   cl_context theirs = opencl_context(context());
   cl_command_queue queue = opencl_queue(context());
   const Context adopted = adopt(theirs, queue, {.schedule = GetParam()});
   EXPECT_EQ(opencl_queue(adopted), queue);
-  EXPECT_EQ(adopted.device().name, context().device().name);
+  EXPECT_EQ(adopted.device().name, open_driver(GetParam(), {}).device().name);
 
   std::array<float, 8> values{9, 1, 4, 9, 16, 25, 36, 49};
   cl_mem buffer = clCreateBuffer(theirs, CL_MEM_COPY_HOST_PTR, sizeof values, values.data(), nullptr);

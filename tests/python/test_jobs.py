@@ -83,32 +83,39 @@ def test_ctrl_c_stops_a_job_and_leaves_nothing(page):
 
 def test_importing_opens_no_device():
     Path("none").mkdir()
-    done = python("import pixkiln as pk; print(pk.devices()); pk.device()", OCL_ICD_VENDORS="none")
-    assert done.stdout == "[]\n"
-    assert "DeviceError: no OpenCL driver" in done.stderr
+    program = "import pixkiln as pk; print(len(pk.devices()), pk.device().name); pk.use_device('gpu')"
+    done = python(program, OCL_ICD_VENDORS="none", PIXKILN_DEVICE="")
+    assert done.stdout == "1 native\n"
+    assert "no OpenCL driver" in done.stderr
 
 
 FORKING = """
 import multiprocessing, numpy as np, pixkiln as pk
 def work(number):
-    return int(np.asarray(pk.Image(np.full((2, 2), number, np.uint8)))[0, 0])
+    return int(np.asarray(pk.Image(np.full((900, 900), number, np.uint8)) + 1).max())
 def old_image(number):
-    return np.asarray(image)
+    return int(np.asarray(image + number).max())
 with multiprocessing.get_context("fork").Pool(2) as pool:
     print(pool.map(work, [1, 2]))
-image = pk.Image(np.zeros((2, 2), np.uint8))
+image = pk.Image(np.zeros((900, 900), np.uint8)) + work(3)
 with multiprocessing.get_context("fork").Pool(2) as pool:
     for function in (work, old_image):
         try:
-            pool.map(function, [1, 2])
+            print(pool.map(function, [1, 2]))
         except pk.DeviceError as error:
             print(error)
+print(work(7))
 """
 
 
-def test_a_forked_child_works_before_a_device_is_opened_and_is_told_why_not_after():
-    worked, *refusals = python(FORKING).stdout.splitlines()
-    assert worked == "[1, 2]"
+def test_a_forked_child_goes_on_with_the_native_device():
+    lines = python(FORKING, PIXKILN_DEVICE="native").stdout.splitlines()
+    assert lines == ["[2, 3]", "[2, 3]", "[5, 6]", "8"]
+
+
+def test_a_forked_child_may_open_a_driver_and_is_told_why_it_cannot_use_its_parents():
+    worked, *refusals, parent = python(FORKING, PIXKILN_DEVICE="0").stdout.splitlines()
+    assert (worked, parent) == ("[2, 3]", "8")
     assert ["spawn" in refusal for refusal in refusals] == [True, True]
 
 

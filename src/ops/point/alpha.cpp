@@ -49,7 +49,7 @@ Image with_declared_alpha(const Image& image, bool declared) {
 }  // namespace
 
 double premultiplied_white(Sample type) {
-  return opaque_of(type) * (type == Sample::u8 ? premultiplied_byte_gain : 1);
+  return facts_of(type).highest * (type == Sample::u8 ? premultiplied_byte_gain : 1);
 }
 
 Image mix_by_alpha(const Image& image, const Mixer& mix) {
@@ -62,7 +62,7 @@ Image mix_by_alpha(const Image& image, const Mixer& mix, const Mixer& mix_premul
   const Sample type = image.type();
   const Image sums = convert(mix_premultiplied(premultiplied(image)), {.to = graph::float_for(type)});
   const Image weighed = convert(colours_of(sums) / alpha_of(sums, colour_channels(image.shape())),
-                                {.to = type, .scale = opaque_of(type)});
+                                {.to = type, .scale = facts_of(type).highest});
 
   const Image weight = alpha_of(sums);
   const double white = premultiplied_white(type);

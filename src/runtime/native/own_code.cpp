@@ -19,7 +19,7 @@ DeviceInfo choose_driver() try {
     return choose_device(platforms, " ").device;
   }
 } catch (const DeviceError& error) {
-  throw DeviceError(std::string("your own OpenCL code needs a driver, and ") + error.what());
+  throw NoDriver(std::string("your own OpenCL code needs a driver, and ") + error.what());
 }
 
 BufferPtr new_twin(Backend& driver, const HostBuffer& buffer) {
