@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 file(STRINGS pyproject.toml version REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
-project(pixkiln VERSION ${version} DESCRIPTION "Image and video work on any OpenCL device" LANGUAGES CXX)
+project(pixkiln VERSION ${version} DESCRIPTION "Image and video work on any CPU or OpenCL device" LANGUAGES CXX)
 
 option(PIXKILN_TESTS "Build the tests that need only a device" OFF)
 option(PIXKILN_PEER_TESTS "Build the tests against Tesseract, zimg and OpenCV" OFF)

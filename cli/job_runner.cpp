@@ -8,6 +8,7 @@
 
 #include "base/stopwatch.hpp"
 #include "pixkiln/error.hpp"
+#include "runtime/device.hpp"
 #include "signals.hpp"
 
 namespace pixkiln::cli {
@@ -83,7 +84,8 @@ void print_times(const Context& context, const JobReport& report, std::string_vi
 }  // namespace
 
 void print_device(const Context& context) {
-  const auto& [device, reason] = context.choice();
+  // Context::choice() would start every driver, to learn the native device's index.
+  const auto& [device, reason] = context.runtime()->choice();
   fmt::print(stderr, "device: {} ({}, {}): {}\n", device.name, name(device.type), device.platform, reason);
 }
 

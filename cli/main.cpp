@@ -17,7 +17,7 @@ CLI::App* add_command(CLI::App& app, Call& call, const std::string& name, const 
   const std::string group = "Common options";
   command
       ->add_option("--device", call.common.device,
-                   "gpu, cpu, part of a name, or an index; also PIXKILN_DEVICE")
+                   "gpu, cpu, native, part of a name, or an index; also PIXKILN_DEVICE")
       ->group(group);
   command
       ->add_flag("--verbose", call.common.verbose,
@@ -51,7 +51,7 @@ void add_listings(CLI::App& app, Call& call) {
   const auto json = std::make_shared<bool>(false);
   const auto name = std::make_shared<std::string>();
   CLI::App* devices =
-      add_command(app, call, "devices", "List OpenCL platforms and devices, and mark the default");
+      add_command(app, call, "devices", "List the OpenCL devices and the native one, and mark the default");
   devices->callback([&call, json] { list_devices(call.common, *json); });
 
   CLI::App* ops = add_command(app, call, "ops", "List the operations that `run` takes");
@@ -99,7 +99,7 @@ void add_run(CLI::App& app, Call& call) {
 }
 
 int run_command(int argc, char** argv) {
-  CLI::App app("Image and video work on any OpenCL device.", "pixkiln");
+  CLI::App app("Image and video work on any CPU or OpenCL device.", "pixkiln");
   app.formatter(std::make_shared<HelpFormatter>());
   app.set_version_flag("--version", "pixkiln " PIXKILN_VERSION);
   app.require_subcommand(1);

@@ -9,7 +9,7 @@ namespace pixkiln::cli {
 namespace {
 
 void print_setting(const Context& context) {
-  const DeviceInfo& device = context.device();
+  const DeviceInfo& device = context.runtime()->choice().device;
   const runtime::Limits& limits = context.runtime()->limits();
   fmt::print("pixkiln:   {}\n", PIXKILN_VERSION);
   fmt::print("platform:  {}\n", device.platform);
@@ -47,7 +47,9 @@ int run_selftest(const CommonFlags& flags, const std::vector<std::string>& names
     if (!fault) ++skipped;
     if (fault && !fault->empty()) ++failed;
     if (flags.quiet) continue;
-    fmt::print("{}\n", !fault ? "skipped: one's own code needs an OpenCL driver" : fault->empty() ? "ok" : "FAILED: " + *fault);
+    fmt::print("{}\n", !fault           ? "skipped: one's own code needs an OpenCL driver"
+                       : fault->empty() ? "ok"
+                                        : "FAILED: " + *fault);
   }
   if (failed > 0) {
     std::fflush(stdout);

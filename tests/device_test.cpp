@@ -9,9 +9,8 @@ namespace pixkiln::test {
 
 Context open_context(Schedule schedule, const runtime::TestSettings& settings) {
   // Saving a binary makes PoCL compile it a second time.
-  const ContextOptions options{.device = schedule == Schedule::gpu ? driver_request() : "",
-                               .schedule = schedule,
-                               .disk_cache = false};
+  const ContextOptions options{
+      .device = schedule == Schedule::gpu ? driver_request() : "", .schedule = schedule, .disk_cache = false};
   return Context(std::make_shared<runtime::Device>(options, settings));
 }
 

@@ -74,8 +74,8 @@ class Context {
 
   [[nodiscard]] const DeviceChoice& choice() const;
   [[nodiscard]] const DeviceInfo& device() const { return choice().device; }
-  /// Empty, unless the default GPU could not be opened or cannot compile. Then the context is on the CPU, and
-  /// this says why. Jobs give it as a notice.
+  /// Empty, unless the default GPU could not be opened, cannot compile, or was lost in a fork. Then the
+  /// context is on the CPU, and this says why. Jobs give it as a notice.
   [[nodiscard]] const std::string& fallback() const;
   [[nodiscard]] Schedule schedule() const;
   [[nodiscard]] Statistics statistics() const;

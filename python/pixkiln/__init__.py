@@ -1,4 +1,4 @@
-"""Image and video work on any OpenCL device. Importing this opens none.
+"""Image and video work on any CPU or OpenCL device. Importing this opens none.
 
 ink = pixkiln.otsu(pixkiln.read("page.tif"))
 numpy.asarray(pixkiln.dilate(ink, width=3, height=3))

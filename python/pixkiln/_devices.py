@@ -10,7 +10,7 @@ from pixkiln._errors import Notice
 
 
 class Device(NamedTuple):
-    """An OpenCL device, or the native one. The loader decides the numbers, so store names rather than those."""
+    """An OpenCL device, or the native one. The loader decides the numbers, so store names instead."""
 
     number: int
     name: str

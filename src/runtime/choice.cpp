@@ -34,6 +34,8 @@ auto merit(const DeviceInfo& device) {
 bool matches(const DeviceInfo& device, const std::string& request, bool request_is_index) {
   if (request == "gpu" || request == "cpu") return name(device.type) == request;
   if (request_is_index) return parse_number<int>(request) == device.index;
+  // PoCL spells its name out.
+  if (request == "pocl" && device.platform == "Portable Computing Language") return true;
   return lowercase(device.name).find(request) != std::string::npos ||
          lowercase(device.platform).find(request) != std::string::npos;
 }

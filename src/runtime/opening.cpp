@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/choice.hpp"
 #include "runtime/native/backend.hpp"
@@ -10,6 +11,15 @@
 namespace pixkiln {
 namespace runtime {
 namespace {
+
+// A forked child can no longer ask the drivers.
+std::atomic<bool> gpu_was_listed = false;
+
+bool offers(const std::vector<PlatformInfo>& platforms, DeviceType type) {
+  const auto fits = [&](const DeviceInfo& device) { return device.usable && device.type == type; };
+  return std::ranges::any_of(
+      platforms, [&](const PlatformInfo& platform) { return std::ranges::any_of(platform.devices, fits); });
+}
 
 OpenedDevice open_chosen(const DeviceChoice& choice, const ContextOptions& options,
                          const TestSettings& settings, opencl::Trial trial = opencl::Trial::none) {
@@ -23,12 +33,7 @@ OpenedDevice open_gpu_or_cpu(const std::vector<PlatformInfo>& platforms, const D
   try {
     return open_chosen(gpu, options, settings, opencl::Trial::compiler);
   } catch (const DeviceError& error) {
-    const auto has_cpu = [](const PlatformInfo& platform) {
-      return std::ranges::any_of(platform.devices, [](const DeviceInfo& device) {
-        return device.usable && device.type == DeviceType::cpu;
-      });
-    };
-    if (std::ranges::none_of(platforms, has_cpu)) throw;
+    if (!offers(platforms, DeviceType::cpu)) throw;
     OpenedDevice opened =
         open_chosen({choose_device(platforms, "cpu").device, "the GPU does not work"}, options, settings);
     opened.fallback =
@@ -64,7 +69,12 @@ OpenedDevice open_device(const ContextOptions& options, const TestSettings& sett
   if (request.empty() && choice.device.type == DeviceType::gpu)
     return open_gpu_or_cpu(platforms, choice, options, settings);
   OpenedDevice opened = open_chosen(choice, options, settings);
-  if (request.empty() && has_lost_opencl()) opened.choice.reason = "no driver survives a fork";
+  if (request.empty() && has_lost_opencl() && gpu_was_listed) {
+    opened.choice.reason = "no driver survives a fork";
+    opened.fallback =
+        "this process was forked after the GPU's driver was started, so the CPU is used instead. To use the "
+        "GPU, fork before using pixkiln, or start new processes";
+  }
   return opened;
 }
 
@@ -74,6 +84,7 @@ std::vector<PlatformInfo> list_platforms() {
   if (!runtime::native::was_built()) return runtime::opencl::list_platforms();
   std::vector<PlatformInfo> platforms;
   if (!runtime::has_lost_opencl()) platforms = runtime::opencl::list_platforms();
+  if (runtime::offers(platforms, DeviceType::gpu)) runtime::gpu_was_listed = true;
   int index = 0;
   for (const PlatformInfo& platform : platforms) index += static_cast<int>(platform.devices.size());
   platforms.push_back(runtime::native::describe(index));

@@ -51,7 +51,8 @@ TEST_P(Declared, BuildingTheExampleLaunchesNothing) {
   const Context& context = context_for(Schedule::cpu);
   const catalog::Example example(*GetParam());
   std::vector<Image> inputs;
-  for (const HostImage& input : checks::example_inputs(example)) inputs.push_back(upload(input.view(), context));
+  for (const HostImage& input : checks::example_inputs(example))
+    inputs.push_back(upload(input.view(), context));
   const std::uint64_t before = context.statistics().launches;
   EXPECT_FALSE(example.call(inputs).empty());
   EXPECT_EQ(context.statistics().launches, before);

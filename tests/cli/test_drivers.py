@@ -27,6 +27,7 @@ def expected(pixkiln):
     return Path("expected.pbm").read_bytes()
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_selftest_passes_and_names_the_driver(pixkiln):
     report = pixkiln("selftest").stdout
     platforms = json.loads(pixkiln("devices --json").stdout)["platforms"]
@@ -59,7 +60,9 @@ def _broken_driver(monkeypatch):
 @pytest.mark.parametrize(("fault", "listed"), [("old", [False]), ("mute", [False]), ("deviceless", [])])
 def test_an_unusable_driver_is_listed_as_such_and_hides_no_other(pixkiln, expected, fault, listed):
     platforms = json.loads(pixkiln("devices --json", BROKEN_DRIVER=fault).stdout)["platforms"]
-    usable = {platform["name"]: [device["usable"] for device in platform["devices"]] for platform in platforms}
+    usable = {
+        platform["name"]: [device["usable"] for device in platform["devices"]] for platform in platforms
+    }
     assert usable["Broken"] == listed
     assert usable["Portable Computing Language"] == [True]
     assert "Broken" not in pixkiln(THRESHOLD, BROKEN_DRIVER=fault).stderr
@@ -68,7 +71,9 @@ def test_an_unusable_driver_is_listed_as_such_and_hides_no_other(pixkiln, expect
 
 
 @pytest.mark.usefixtures("_broken_driver")
-@pytest.mark.parametrize(("fault", "cause"), [("context", "clCreateContext"), ("compiler", "does not compile")])
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("context", "clCreateContext"), ("compiler", "does not compile")]
+)
 def test_a_default_gpu_that_does_not_work_gives_way_to_the_cpu(pixkiln, expected, fault, cause):
     for job in ("run page.png threshold -o out.pbm", "scan page.png -o out.tif", "blend page.png -o out.png"):
         notice = pixkiln(job, BROKEN_DRIVER=fault).stderr

@@ -99,7 +99,9 @@ const cl_icd_dispatch* functions() {
     all.clCreateContext = [](auto, auto, auto, auto, auto, cl_int* status) {
       return made<cl_context>(status, has_fault("context") ? CL_DEVICE_NOT_AVAILABLE : CL_SUCCESS);
     };
-    all.clCreateCommandQueue = [](auto, auto, auto, cl_int* status) { return made<cl_command_queue>(status); };
+    all.clCreateCommandQueue = [](auto, auto, auto, cl_int* status) {
+      return made<cl_command_queue>(status);
+    };
     all.clGetCommandQueueInfo = [](auto, auto, std::size_t room, void* value, std::size_t* size) {
       return Answer{room, value, size}.object();
     };

@@ -153,7 +153,8 @@ TEST(WrappedMemory, IsNeverInTwoBuffersAtOnce) {
   lower.shape.height -= 50;
   const std::array views{pixels.view(), lower, pixels.view()};
   const std::array images{wrap(views[0], context), wrap(views[1], context), wrap(views[2], context)};
-  for (std::size_t i = 0; i < views.size(); ++i) EXPECT_TRUE(same(Download(copy(images[i])).pixels(), views[i]));
+  for (std::size_t i = 0; i < views.size(); ++i)
+    EXPECT_TRUE(same(Download(copy(images[i])).pixels(), views[i]));
   EXPECT_FALSE(host_memory_overlaps());
 }
 

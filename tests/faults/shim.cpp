@@ -47,7 +47,8 @@ cl_int injected_status(std::string_view function, std::size_t new_bytes) {
   return full ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
 }
 
-void note_made(const void* handle, std::string_view maker, std::size_t bytes = 0, const void* host = nullptr) {
+void note_made(const void* handle, std::string_view maker, std::size_t bytes = 0,
+               const void* host = nullptr) {
   const std::scoped_lock lock(ledger().mutex);
   ledger().held[handle] = {maker, 1, bytes, reinterpret_cast<std::uintptr_t>(host)};
   ledger().bytes += bytes;

@@ -40,7 +40,8 @@ TEST_P(Fusion, StepsJoinTheKernelBeforeThem) {
 
 TEST_P(Fusion, DitheringTakesNoLaunchOfItsOwn) {
   const auto launches = [](bool dither) {
-    const Frame deep({PixelFormat::gray16, 75, 33}, {on_device(reference::noise({75, 33, 1, Sample::u16}, 1))});
+    const Frame deep({PixelFormat::gray16, 75, 33},
+                     {on_device(reference::noise({75, 33, 1, Sample::u16}, 1))});
     const std::uint64_t before = context().statistics().launches;
     convert(deep, {.pixels = PixelFormat::gray, .size = {40, 20}, .dither = dither}).planes()[0].evaluate();
     return context().statistics().launches - before;

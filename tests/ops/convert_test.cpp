@@ -82,7 +82,7 @@ TEST_P(Convert, HalvesGoWhereTheyAreTold) {
 }
 
 TEST(WithoutDoubles, F32WorksAndF64IsNamed) {
-  const Context context = open_context(Schedule::automatic, {.hide_doubles = true});
+  const Context context = open_driver(Schedule::automatic, {.hide_doubles = true});
   const Image floats = upload(row_of(Sample::f32, {0, 0}), context);
   EXPECT_EQ(sum(exp(floats)), std::vector<double>{2});
   EXPECT_THAT(explain(log(exp(floats)), {.source = true}), testing::Not(testing::HasSubstr("WORK double")));

@@ -30,8 +30,8 @@ std::vector<PlatformInfo> laptop() {
 }
 
 TEST(DeviceChoice, FollowsTheRequestOverAllPlatforms) {
-  const std::map<std::string, int> expected{{"gpu", 3},  {"CPU", 0},     {"1", 1},       {"iris", 1},
-                                            {"1650", 2}, {"geforce", 3}, {"portable", 0}};
+  const std::map<std::string, int> expected{{"gpu", 3},  {"CPU", 0},     {"1", 1},        {"iris", 1},
+                                            {"1650", 2}, {"geforce", 3}, {"portable", 0}, {"PoCL", 0}};
   for (const auto& [request, index] : expected)
     EXPECT_EQ(choose_device(laptop(), request).device.index, index) << request;
 }

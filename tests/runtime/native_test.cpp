@@ -73,7 +73,8 @@ TEST_F(Native, RunsAnyChainOfOperations) {
       unfused = parse_operation(call)(unfused);
       chain += " " + call;
     }
-    EXPECT_EQ(refusal<DeviceError>([&] { EXPECT_TRUE(same(fused, download(unfused))) << chain; }), "") << chain;
+    EXPECT_EQ(refusal<DeviceError>([&] { EXPECT_TRUE(same(fused, download(unfused))) << chain; }), "")
+        << chain;
   }
   EXPECT_EQ(fusing.runtime()->guard_violations(), 0U);
 }
