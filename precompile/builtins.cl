@@ -59,6 +59,31 @@ BUILTIN int clz(uint word) {
   return word == 0 ? 32 : __builtin_clz(word);
 }
 
+// LLVM would widen a span's indices together, and take longer to get them out of the vector again.
+#define ONE_AT_A_TIME(index)   \
+  ({                           \
+    size_t alone = (index);    \
+    __asm__("" : "+r"(alone)); \
+    alone;                     \
+  })
+
+#ifdef __AVX512VBMI__
+#define HAS_BYTE_LOOKUP
+// One instruction looks up in half of a table of 256 bytes.
+BUILTIN uchar16 look_up_bytes(const uchar* table, uchar16 columns) {
+  typedef char Quarter __attribute__((vector_size(64), aligned(1), may_alias));
+  const Quarter* quarters = (const Quarter*)table;
+  union {
+    Quarter all;
+    uchar16 first;
+  } wide, low, high;
+  wide.first = columns;
+  low.all = __builtin_ia32_vpermi2varqi512(quarters[0], wide.all, quarters[1]);
+  high.all = __builtin_ia32_vpermi2varqi512(quarters[2], wide.all, quarters[3]);
+  return columns < (uchar)128 ? low.first : high.first;
+}
+#endif
+
 // These are the forms in which LLVM finds its saturating instructions.
 #define DEFINE_UNSIGNED_SATURATION(T) \
   BUILTIN T add_sat(T a, T b) {       \

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/layout.hpp"
+#include "base/sample_types.hpp"
 #include "graph/stage_text.hpp"
 #include "runtime/transfers.hpp"
 
@@ -51,6 +52,7 @@ class ChainWriter {
   }
 
   void load(const Node* node, const Surface& surface) {
+    note_width(surface.shape);
     Values values = new_values(surface.shape.channels);
     // Only tight rows need care at their end, and bits, for which the loader must know the last word.
     const bool ends = surface.tight || surface.shape.type == Sample::bit;
@@ -66,6 +68,7 @@ class ChainWriter {
   void run(const Member& member) {
     const Step& step = member.step();
     const int channels = one_channel_ ? 1 : member.node->shape.channels;
+    note_width(member.node->shape);
     Values results;
     if (!step.picks.empty()) {
       for (const auto& [input, channel] : std::span(step.picks).first(channels))
@@ -96,6 +99,10 @@ class ChainWriter {
   }
 
  private:
+  void note_width(const Shape& shape) {
+    chain_.sample_bytes = std::max(chain_.sample_bytes, facts_of(shape.type).bytes);
+  }
+
   Values new_values(int count) {
     Values values(count);
     std::iota(values.begin(), values.end(), std::exchange(chain_.values, chain_.values + count));

@@ -65,6 +65,11 @@ INLINE float16 fma_16(float16 a, float16 b, float16 c) {
 #define FMA(a, b, c) fma((VEC(float))(a), (VEC(float))(b), (VEC(float))(c))
 #endif
 
+// For an index that must not be computed in a vector. The native back end has its own.
+#ifndef ONE_AT_A_TIME
+#define ONE_AT_A_TIME(index) (index)
+#endif
+
 // NaN counts only against NaN.
 #define FLOAT_MIN(a, b) (((a) < (b)) | ((b) != (b)) ? (a) : (b))
 #define FLOAT_MAX(a, b) (((a) > (b)) | ((b) != (b)) ? (a) : (b))

@@ -42,6 +42,7 @@ BoundChain::BoundChain(const Chain& its_chain, InstructionSet instructions,
   for (const Stage& stage : chain.stages) {
     const auto entry = reinterpret_cast<StageEntry>(find_entry(stage.key, instructions));
     if (entry == nullptr) throw_not_precompiled(stage.key);
+    if (stage.in_place) streams.push_back(calls.size());
     std::vector<int>& numbers =
         calls.emplace_back(Call{entry, stage.results, lay_out(stage.arguments)}).numbers;
     numbers.insert(numbers.end(), stage.operands.begin(), stage.operands.end());
@@ -77,34 +78,50 @@ void ChainRunner::run_collected() {
   piece.spans = 0;
 }
 
-bool ChainRunner::use_in_place(std::size_t stage, const Run& run) {
-  const auto& rows = bound_.chain.stages[stage].in_place;
-  if (!rows) return false;
-  const BoundChain::Call& call = bound_.calls[stage];
-  const int value = call.numbers.front();
-  if (rows->tight && run.x + run.spans * widest_span > bound_.chain.width) {
-    addresses_[value] = own_register(value);
-    return false;
-  }
+std::byte* ChainRunner::address_in_rows(std::size_t stage, int x, int y) const {
+  const Stage::InPlace& rows = *bound_.chain.stages[stage].in_place;
   std::byte* buffer = nullptr;
-  std::memcpy(&buffer, call.arguments.front().data(), sizeof buffer);
-  addresses_[value] = buffer + rows->offset + run.y * rows->stride + run.x * rows->sample_bytes;
-  return true;
+  std::memcpy(static_cast<void*>(&buffer), bound_.calls[stage].arguments.front().data(), sizeof buffer);
+  return buffer + rows.offset + y * rows.stride + x * rows.sample_bytes;
+}
+
+bool ChainRunner::use_in_place(std::size_t stage, const Run& run) {
+  const bool fits =
+      !bound_.chain.stages[stage].in_place->tight || run.x + run.spans * widest_span <= bound_.chain.width;
+  const int value = bound_.calls[stage].numbers.front();
+  addresses_[value] = fits ? address_in_rows(stage, run.x, run.y) : own_register(value);
+  return fits;
+}
+
+// Otherwise memory would be idle during all steps but the first and the last.
+void ChainRunner::prefetch(const Run& run, std::size_t part, std::size_t parts) const {
+  constexpr std::size_t cache_line = 64;
+  for (const std::size_t stage : bound_.streams) {
+    const std::size_t bytes = run.spans * widest_span * bound_.chain.stages[stage].in_place->sample_bytes;
+    const std::size_t share = (bytes / parts + cache_line - 1) / cache_line * cache_line;
+    const std::byte* first = address_in_rows(stage, run.x, run.y) + bytes + part * share;
+    for (std::size_t at = 0; at < share; at += cache_line) __builtin_prefetch(first + at);
+  }
 }
 
 void ChainRunner::run_rows(int top, int end) {
   const int width = bound_.chain.width;
-  const std::size_t store = bound_.calls.size() - 1;
+  const int most_spans =
+      piece_spans * static_cast<int>(std::max<std::size_t>(1, sizeof(float) / bound_.chain.sample_bytes));
+  const std::size_t steps = bound_.calls.size() - bound_.streams.size();
+  std::vector<char> in_place(bound_.calls.size());
   Piece& piece = collector_.piece;
   piece.runs = 1;
   for (int y = top; y < end; ++y) {
-    for (int x = 0; x < width; x += piece_spans * widest_span) {
-      piece.spans = std::min(piece_spans, divide_up(width - x, widest_span));
+    for (int x = 0; x < width; x += most_spans * widest_span) {
+      piece.spans = std::min(most_spans, divide_up(width - x, widest_span));
       const Run& run = piece.run[0] = {x, y, piece.spans};
-      // The last step must know where it writes before it runs.
-      const bool stored_in_place = use_in_place(store, run);
-      for (std::size_t stage = 0; stage <= store; ++stage) {
-        if (stage == store ? stored_in_place : use_in_place(stage, run)) continue;
+      for (const std::size_t stage : bound_.streams)
+        in_place[stage] = static_cast<char>(use_in_place(stage, run));
+      std::size_t done = 0;
+      for (std::size_t stage = 0; stage < in_place.size(); ++stage) {
+        if (in_place[stage] != 0) continue;
+        if (steps > 1) prefetch(run, done++, steps);
         const BoundChain::Call& call = bound_.calls[stage];
         call.entry(&piece, addresses_.data(), call.numbers.data(), call.arguments.data());
       }

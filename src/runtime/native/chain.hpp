@@ -38,6 +38,8 @@ struct Chain {
   /// The first so many values come from the kernel's emit().
   int emitted = 0;
   int values = 0;
+  /// Of the widest value.
+  std::size_t sample_bytes = 1;
   /// The last one stores.
   std::vector<Stage> stages{};
   /// Fills a table that this chain reads.
@@ -60,6 +62,8 @@ struct BoundChain {
   /// By value. Those that are never needed at once share a register.
   std::vector<int> registers;
   int register_count = 0;
+  /// The stages that have `in_place`.
+  std::vector<std::size_t> streams;
 };
 
 /// Runs a chain for one work-item.
@@ -80,6 +84,9 @@ class ChainRunner {
   [[nodiscard]] std::byte* own_register(int value) const;
   /// Points the value of a load or store into its row, if it can. False if the stage has to run.
   bool use_in_place(std::size_t stage, const Run& run);
+  /// Asks for one of `parts` parts of the memory that follows the run.
+  void prefetch(const Run& run, std::size_t part, std::size_t parts) const;
+  [[nodiscard]] std::byte* address_in_rows(std::size_t stage, int x, int y) const;
 
   const BoundChain& bound_;
   Collector collector_;
