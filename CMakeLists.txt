@@ -67,6 +67,11 @@ add_library(pixkiln_objects OBJECT ${sources})
 target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)
 target_link_libraries(pixkiln_objects PRIVATE pixkiln_dependencies)
 pixkiln_unite_by_folder(pixkiln_objects)
+# ccache keeps nothing that was compiled with a precompiled header.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(pixkiln_objects PRIVATE <algorithm> <cmath> <filesystem> <map> <mutex> <fmt/format.h>
+                            src/graph/node.hpp)
+endif()
 
 add_subdirectory(precompile)
 

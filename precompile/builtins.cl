@@ -67,23 +67,6 @@ BUILTIN int clz(uint word) {
     alone;                     \
   })
 
-#ifdef __AVX512VBMI__
-#define HAS_BYTE_LOOKUP
-// One instruction looks up in half of a table of 256 bytes.
-BUILTIN uchar16 look_up_bytes(const uchar* table, uchar16 columns) {
-  typedef char Quarter __attribute__((vector_size(64), aligned(1), may_alias));
-  const Quarter* quarters = (const Quarter*)table;
-  union {
-    Quarter all;
-    uchar16 first;
-  } wide, low, high;
-  wide.first = columns;
-  low.all = __builtin_ia32_vpermi2varqi512(quarters[0], wide.all, quarters[1]);
-  high.all = __builtin_ia32_vpermi2varqi512(quarters[2], wide.all, quarters[3]);
-  return columns < (uchar)128 ? low.first : high.first;
-}
-#endif
-
 // These are the forms in which LLVM finds its saturating instructions.
 #define DEFINE_UNSIGNED_SATURATION(T) \
   BUILTIN T add_sat(T a, T b) {       \

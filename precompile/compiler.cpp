@@ -65,7 +65,7 @@ Words flags_for(InstructionSet set, const Toolchain& tools) {
                      "-fno-vectorize"};
   if (set == InstructionSet::baseline) return common;
   if (set == InstructionSet::avx2) return common + Words{"-march=x86-64-v3"};
-  return common + Words{"-march=x86-64-v4", "-mavx512vbmi", "-mprefer-vector-width=512"};
+  return common + Words{"-march=x86-64-v4", "-mprefer-vector-width=512"};
 }
 
 // What one run of Clang compiles: a kernel, or many stages, each of which takes less time than Clang's start.

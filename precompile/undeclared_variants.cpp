@@ -29,6 +29,41 @@ void call_totals(const Context& context) {
   }
 }
 
+// The steps that share a stage: see is_light() in src/graph/chain.cpp.
+void call_pairs(const Context& context) {
+  const Image floats = any_image({side, side, 1, Sample::f32}, context);
+  const std::array<Operand, 2> others{floats, 2.0};
+  const auto arithmetic_on = [&](const Image& image) {
+    std::vector<Image> results;
+    for (const auto operation : {add, subtract, multiply}) {
+      for (const Operand& other : others) {
+        results.push_back(operation(image, other));
+        results.push_back(operation(other, image));
+      }
+    }
+    return results;
+  };
+  const auto first_steps = [&] {
+    std::vector<Image> results = arithmetic_on(floats);
+    for (const Rounding rounding : {Rounding::even, Rounding::away})
+      results.push_back(convert(any_image({side, side}, context), {.to = Sample::f32, .rounding = rounding}));
+    return results;
+  };
+  const auto second_steps = [&](const Image& first) {
+    std::vector<Image> results = arithmetic_on(first);
+    for (const Rounding rounding : {Rounding::even, Rounding::away})
+      results.push_back(convert(first, {.to = Sample::u8, .rounding = rounding}));
+    return results;
+  };
+  // A step that others still wait for would not be fused, so each pair is made anew.
+  for (std::size_t first = 0; first < first_steps().size(); ++first) {
+    for (std::size_t second = 0; second < second_steps(floats).size(); ++second) {
+      const Image pair = second_steps(first_steps()[first])[second];
+      pair.evaluate();
+    }
+  }
+}
+
 void call_pyramids(const Context& context) {
   for (const Sample type : {Sample::u8, Sample::i16}) {
     const std::vector<Image> levels = laplacian_pyramid(any_image({side, side, 1, type}, context), 1);
@@ -116,7 +151,8 @@ void call_pages(const Context& context) {
 }  // namespace
 
 void call_undeclared_operations(const Context& context) {
-  for (const auto call : {call_totals, call_pyramids, call_blenders, call_conversions, call_pages})
+  for (const auto call :
+       {call_totals, call_pairs, call_pyramids, call_blenders, call_conversions, call_pages})
     call(context);
   using enum PixelFormat;
   for (const PixelFormat pixels : {gray, gray16, yuv420p, yuv420p16}) call_fields(pixels, context);

@@ -5,6 +5,7 @@
 
 #include "base/layout.hpp"
 #include "base/sample_types.hpp"
+#include "graph/elementwise.cl.hpp"
 #include "graph/stage_text.hpp"
 #include "runtime/transfers.hpp"
 
@@ -39,6 +40,48 @@ Surface as_one_channel(Surface surface) {
 std::optional<Stage::InPlace> in_place(const Surface& surface) {
   if (surface.shape.channels > 1 || surface.shape.type == Sample::bit) return std::nullopt;
   return Stage::InPlace{surface.offset, surface.stride, sample_bytes(surface.shape.type), surface.tight};
+}
+
+// These do less than it costs to store a value and load it again, so two of them share a stage. Every pair
+// is precompiled: see call_pairs() in precompile/undeclared_variants.cpp.
+bool is_light(const Member& member) {
+  const std::string_view operation = member.node->operation;
+  const Sample type = member.node->shape.type;
+  if (operation == "add" || operation == "subtract" || operation == "multiply") return type == Sample::f32;
+  if (member.step().text != kernels::elementwise || operation != "convert" || !member.step().scalars.empty())
+    return false;
+  const Sample from = member.recipe->inputs.front()->shape.type;
+  return (from == Sample::u8 && type == Sample::f32) || (from == Sample::f32 && type == Sample::u8);
+}
+
+std::ptrdiff_t count_readings(const FusedGroup& group, const Node* node) {
+  std::ptrdiff_t count = 0;
+  for (const Member& member : group.steps)
+    count += std::ranges::count(member.recipe->inputs, node, &NodePtr::get);
+  return count;
+}
+
+/// The steps of one stage.
+struct Paired {
+  /// If any, only `last` reads it.
+  const Member* first;
+  const Member* last;
+};
+
+std::vector<Paired> pair_up(const FusedGroup& group) {
+  std::vector<Paired> stages;
+  for (const Member& member : group.steps) {
+    const auto partner = std::ranges::find_if(stages, [&](const Paired& earlier) {
+      const Node* node = earlier.last->node;
+      return earlier.first == nullptr && node->shape.type == Sample::f32 && is_light(*earlier.last) &&
+             is_light(member) && std::ranges::count(member.recipe->inputs, node, &NodePtr::get) == 1 &&
+             count_readings(group, node) == 1;
+    });
+    const Member* first = partner == stages.end() ? nullptr : partner->last;
+    if (first != nullptr) stages.erase(partner);
+    stages.push_back({first, &member});
+  }
+  return stages;
 }
 
 class ChainWriter {
@@ -81,6 +124,24 @@ class ChainWriter {
       for (int channel = 0; channel < channels; ++channel) add_step(member, {results[channel]}, channel);
     }
     values_.emplace_back(member.node, std::move(results));
+  }
+
+  void run(const Paired& steps) {
+    if (steps.first == nullptr) return run(*steps.last);
+    const Node* node = steps.last->node;
+    note_width(steps.first->node->shape);
+    Values results = new_values(one_channel_ ? 1 : node->shape.channels);
+    for (std::size_t channel = 0; channel < results.size(); ++channel) {
+      Stage& stage = chain_.stages.emplace_back(pair_stage(*steps.first, *steps.last));
+      stage.results = {results[channel]};
+      for (const Member* member : {steps.first, steps.last}) {
+        for (const NodePtr& operand : member->recipe->operands()) {
+          if (operand.get() != steps.first->node) stage.operands.push_back(values_of(operand.get())[channel]);
+        }
+        for (const Scalar& scalar : member->step().scalars) stage.arguments.add(scalar.value);
+      }
+    }
+    values_.emplace_back(node, std::move(results));
   }
 
   /// Stores the last node.
@@ -153,7 +214,7 @@ Chain chain_of(const FusedGroup& group, const Surface& target, int emitted) {
   if (emitted > 0) writer.emit(group.producer ? group.producer->node : nullptr, emitted);
   for (const Node* load : group.loads)
     writer.load(load, flat ? as_one_channel(load->result()) : load->result());
-  for (const Member& member : group.steps) writer.run(member);
+  for (const Paired& steps : pair_up(group)) writer.run(steps);
   return writer.finish(flat ? as_one_channel(target) : target);
 }
 

@@ -2,13 +2,9 @@ INLINE void STEP(VEC(OUT) * out, const VEC(IN0) * in, INPUT(table), PLACE, int t
   FOR_EACH_CHANNEL (c, OUT_CHANNELS) {
     global const OUT* entries =
         (global const OUT*)ROW(table, 0) + (ONE_CHANNEL_TABLE ? 0 : first_channel + c);
-#if defined(HAS_BYTE_LOOKUP) && ONE_CHANNEL_TABLE && IN0_MAX == 255 && OUT_MAX == 255
-    out[c] = look_up_bytes(entries, in[IN0_CHANNELS == 1 ? 0 : c]);
-#else
     UNROLL for (int i = 0; i < LANES; ++i) {
       const int column = LANE(IN0, in[IN0_CHANNELS == 1 ? 0 : c], i);
       LANE(OUT, out[c], i) = entries[ONE_AT_A_TIME(column * (ONE_CHANNEL_TABLE ? 1 : table_channels))];
     }
-#endif
   }
 }

@@ -57,31 +57,58 @@ class StageText {
   int arguments_ = 0;
 };
 
-std::string step_stage_source(const Recipe& recipe, const Shape& result, StepChannels channels) {
+// Declares what a step takes, under names that begin with `prefix`, and returns them as its arguments. The
+// operand `between` is a local variable already.
+std::string take_inputs(StageText& text, const Recipe& recipe, StepChannels channels, std::string_view prefix,
+                        const Node* between = nullptr) {
   const Step& step = std::get<Step>(recipe.work);
-  const auto count = [&](const Shape& shape) { return channels == StepChannels::one ? 1 : shape.channels; };
-  StageText text;
-  text.result("out", result.type, count(result));
-  std::string call = "out";
+  std::string list;
+  const auto add = [&](std::string_view kind, std::size_t number) {
+    std::string name = fmt::format("{}{}{}", prefix, kind, number);
+    list += kind == "table" ? fmt::format(", PASS({})", name) : ", " + name;
+    return name;
+  };
   for (std::size_t i = 0; i < recipe.operands().size(); ++i) {
-    const Shape& shape = recipe.operands()[i]->shape;
-    text.operand(fmt::format("in{}", i), shape.type, count(shape));
-    call += fmt::format(", in{}", i);
+    const Node* operand = recipe.operands()[i].get();
+    if (operand == between) {
+      list += ", between";
+    } else {
+      text.operand(add("in", i), operand->shape.type,
+                   channels == StepChannels::one ? 1 : operand->shape.channels);
+    }
   }
-  for (std::size_t i = 0; i < step.tables; ++i) {
-    text.surface(fmt::format("table{}", i));
-    call += fmt::format(", PASS(table{})", i);
-  }
+  for (std::size_t i = 0; i < step.tables; ++i) text.surface(add("table", i));
   if (step.knows_place) {
     text.argument("int", "first_channel");
-    call += ", x, y, first_channel";
+    list += ", x, y, first_channel";
   }
-  for (std::size_t i = 0; i < step.scalars.size(); ++i) {
-    text.argument(step.scalars[i].type, fmt::format("scalar{}", i));
-    call += fmt::format(", scalar{}", i);
-  }
+  for (std::size_t i = 0; i < step.scalars.size(); ++i) text.argument(step.scalars[i].type, add("scalar", i));
+  return list;
+}
+
+std::string step_stage_source(const Recipe& recipe, const Shape& result, StepChannels channels) {
+  const Step& step = std::get<Step>(recipe.work);
+  StageText text;
+  text.result("out", result.type, channels == StepChannels::one ? 1 : result.channels);
+  const std::string inputs = take_inputs(text, recipe, channels, "");
   return step_source(step, result, recipe.operands(), channels) +
-         text.around(fmt::format("    STEP({});\n", call), step.knows_place);
+         text.around(fmt::format("    STEP(out{});\n", inputs), step.knows_place);
+}
+
+std::string pair_stage_source(const Member& first, const Recipe& second, const Shape& result) {
+  using enum StepChannels;
+  StageText text;
+  text.result("out", result.type, 1);
+  const std::string first_inputs = take_inputs(text, *first.recipe, one, "first_");
+  const std::string second_inputs = take_inputs(text, second, one, "second_", first.node);
+  return step_source(std::get<Step>(second.work), result, second.operands(), one) +
+         "#pragma push_macro(\"STEP\")\n#undef STEP\n#define STEP JOIN(ENTRY, _first)\n" +
+         step_source(first.step(), first.node->shape, first.recipe->operands(), one) +
+         "#pragma pop_macro(\"STEP\")\n" +
+         text.around(
+             fmt::format("    VEC({}) between[1];\n    JOIN(ENTRY, _first)(between{});\n    STEP(out{});\n",
+                         cl_type(first.node->shape.type), first_inputs, second_inputs),
+             false);
 }
 
 }  // namespace
@@ -105,6 +132,17 @@ runtime::native::Stage step_stage(const Member& member, StepChannels channels) {
   append_step_key(key, member.step(), member.node->shape, member.recipe->operands(), channels);
   const auto source = [recipe = member.recipe, result = member.node->shape, channels] {
     return step_stage_source(*recipe, result, channels);
+  };
+  return {std::move(key), source, {}, {}};
+}
+
+runtime::native::Stage pair_stage(const Member& first, const Member& second) {
+  std::string key = step_stage(first, StepChannels::one).key;
+  key += second.recipe->operands().front().get() == first.node ? "\nas the first of " : "\nas the second of ";
+  key += step_stage(second, StepChannels::one).key;
+  // The second's recipe keeps the first's node alive.
+  const auto source = [first, recipe = second.recipe, result = second.node->shape] {
+    return pair_stage_source(first, *recipe, result);
   };
   return {std::move(key), source, {}, {}};
 }

@@ -13,6 +13,10 @@ runtime::native::Stage load_stage(const Shape& shape);
 /// Takes the step's tables, then its first channel if it knows its place, then its scalars.
 runtime::native::Stage step_stage(const Member& member, StepChannels channels);
 
+/// Two steps on one channel, of which `second` alone reads `first`. Takes the operands and scalars of each in
+/// turn, but for the value between them.
+runtime::native::Stage pair_stage(const Member& first, const Member& second);
+
 /// Takes the surface and its width.
 runtime::native::Stage store_stage(const Surface& target);
 

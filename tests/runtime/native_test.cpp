@@ -50,6 +50,32 @@ TEST_F(Native, PassesEveryCheckWithEachInstructionSet) {
   }
 }
 
+// Light steps share a stage, two at a time.
+TEST_F(Native, RunsAnyArithmeticOnFloats) {
+  const std::array<Context, 2> contexts{open({.guard_buffers = true}), open({.fusion = false})};
+  const auto compute = [](const Context& context, int round) {
+    std::mt19937 random(GTEST_FLAG_GET(random_seed) + round);
+    const auto noise = [&](Sample type) {
+      return upload(reference::noise({70, 3, 1 + round % 3, type}, random() % 100).view(), context);
+    };
+    const auto converted = [&](const Image& image, Sample to) {
+      return convert(image, {.to = to, .rounding = random() % 2 == 0 ? Rounding::even : Rounding::away});
+    };
+    const auto input = [&] {
+      return random() % 2 == 0 ? noise(Sample::f32) : converted(noise(Sample::u8), Sample::f32);
+    };
+    Image result = input();
+    for (int steps = round % 5; steps > 0; --steps) {
+      const auto operation = std::array{add, subtract, multiply}.at(random() % 3);
+      const Operand other = std::array<Operand, 3>{input(), result, 1.7}.at(random() % 3);
+      result = random() % 2 == 0 ? operation(result, other) : operation(other, result);
+    }
+    return random() % 2 == 0 ? result : converted(result, Sample::u8);
+  };
+  for (int round = 0; round < 3000; ++round)
+    ASSERT_TRUE(same(compute(contexts[0], round), download(compute(contexts[1], round)))) << round;
+}
+
 // No sequence of calls may need a program that was not compiled, and fusing may change no result.
 TEST_F(Native, RunsAnyChainOfOperations) {
   const Context fusing = open({.guard_buffers = true});

@@ -15,8 +15,7 @@ InstructionSet best_instruction_set() {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
     return InstructionSet::baseline;
-  // The first processors with AVX-512 lack VBMI, and slow down when they use the rest.
-  const bool wide = __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vl") &&
+  const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                     __builtin_cpu_supports("avx512dq");
   return wide ? InstructionSet::avx512 : InstructionSet::avx2;
 #else
