@@ -10,8 +10,11 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("PIXKILN_BUILD", "build")
-# A shell starts background jobs with Ctrl-C ignored, which our children would inherit.
+# A shell starts background jobs with Ctrl-C ignored, and nohup ignores SIGHUP. Our children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+# Only a hang takes this long. The slowest command is selftest on PoCL, which compiles for minutes on a busy machine.
+PATIENCE_SECONDS = 600
 
 
 @pytest.fixture(autouse=True)
@@ -33,12 +36,19 @@ def pixkiln():
             capture_output=True,
             text=True,
             env=os.environ | environment,
-            timeout=120,
+            timeout=PATIENCE_SECONDS,
         )
         assert done.returncode == status, done.stderr
         return done
 
     return run
+
+
+@pytest.fixture
+def _pocl(pixkiln, monkeypatch):
+    if "Portable Computing Language" not in pixkiln("devices").stdout:
+        pytest.skip("needs PoCL")
+    monkeypatch.setenv("PIXKILN_DEVICE", "portable")
 
 
 @pytest.fixture

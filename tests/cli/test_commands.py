@@ -18,10 +18,11 @@ def test_devices_lists_platforms_and_marks_one_default(pixkiln):
     assert f"{default['name']} [default" in pixkiln("devices").stdout
 
 
-@pytest.mark.parametrize("command", ["devices", "scan page.png -o out.tif", "bench copy"])
-def test_no_driver_says_what_to_install(pixkiln, command):
+@pytest.mark.parametrize("command", ["scan page.png -o out.tif", "bench copy"])
+def test_a_gpu_without_a_driver_says_what_to_install(pixkiln, command):
     os.mkdir("none")
-    assert "pocl-opencl-icd" in pixkiln(command, 1, OCL_ICD_VENDORS=os.path.abspath("none")).stderr
+    done = pixkiln(f"{command} --device gpu", 1, OCL_ICD_VENDORS=os.path.abspath("none"))
+    assert "nvidia-opencl-icd" in done.stderr
 
 
 def test_a_missing_device_is_an_error(pixkiln):
@@ -30,6 +31,7 @@ def test_a_missing_device_is_an_error(pixkiln):
     assert not Path("out.tif").exists()
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_the_second_run_comes_from_the_cache(pixkiln):
     def report(flags=""):
         command = f"run page.png threshold -o out.pbm --verbose {flags}"
@@ -44,6 +46,7 @@ def test_the_second_run_comes_from_the_cache(pixkiln):
     assert "1 compiled and 0 from" in report()
 
 
+@pytest.mark.usefixtures("_pocl")
 def test_a_cache_that_cannot_be_made_is_no_error(pixkiln):
     assert pixkiln("run page.png threshold -o out.pbm", PIXKILN_CACHE_DIR="page.png/cache").stderr == ""
 

@@ -15,13 +15,6 @@ THRESHOLD = "run page.png threshold -o out.pbm --verbose"
 
 
 @pytest.fixture
-def _pocl(pixkiln, monkeypatch):
-    if "Portable Computing Language" not in pixkiln("devices").stdout:
-        pytest.skip("needs PoCL")
-    monkeypatch.setenv("PIXKILN_DEVICE", "portable")
-
-
-@pytest.fixture
 def expected(pixkiln):
     pixkiln("run page.png threshold -o expected.pbm")
     return Path("expected.pbm").read_bytes()
