@@ -10,10 +10,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / os.environ.get("PIXKILN_BUILD", "build")
-# A shell starts background jobs with Ctrl-C ignored, and nohup ignores SIGHUP. Our children would inherit that.
+# Background jobs ignore Ctrl-C, and nohup ignores SIGHUP. Our children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
-# Only a hang takes this long. The slowest command is selftest on PoCL, which compiles for minutes on a busy machine.
+# Only a hang takes this long. On a busy machine, selftest on PoCL compiles for minutes.
 PATIENCE_SECONDS = 600
 
 

@@ -78,7 +78,7 @@ def test_the_installed_command_runs_with_its_kernels_and_containers(packages, ro
     if origin == "git" and not (root / ".git").exists():
         pytest.skip("this is no git checkout")
     if origin == "deb":
-        assert b"pocl-opencl-icd | opencl-icd" in shell(f"dpkg-deb -f '{packages}'/*.deb Depends")
+        assert b"pocl-opencl-icd | opencl-icd" in shell(f"dpkg-deb -f '{packages}'/*.deb Recommends")
         shell(f"dpkg-deb -x '{packages}'/*.deb .")
         folder = "usr"
     shell(f"'{folder}/bin/pixkiln' run page.png otsu -o ink.tif")

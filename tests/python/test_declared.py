@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,8 @@ def test_the_reference_shows_calls_that_are_accepted(pixkiln):
         assert isinstance(eval(call, {"pk": pk}, images), pk.Image | list)
         # Operations are read before the input is opened, so the status tells that they were understood.
         if command := re.search("^    pixkiln (run .*)", section, re.MULTILINE):
-            assert shlex.split(command[1])[1] in pixkiln(command[1], 1).stderr
+            missing = re.match(r"pixkiln: (\S+): cannot open", pixkiln(command[1], 1).stderr)
+            assert missing[1] in command[1]
 
 
 def test_inputs_go_by_position_or_name():
