@@ -83,7 +83,7 @@ void add_blend(CLI::App& app, Call& call) {
     const std::string output = call.output.empty() ? "a.tif" : call.output;
     std::vector<std::string> notices;
     const BlendOptions options = flags->resolve(output, notices);
-    const std::vector<LayerFile> inputs = parse_layer_files(call.words);
+    const std::vector<LayerFile> inputs = parse_layer_files(call.words, output);
     call.status = run_job(call.common, "tiles", [&](const Context& context, const JobControl& control) {
       if (control.notice) std::ranges::for_each(notices, control.notice);
       return blend(inputs, output, options, context, control);

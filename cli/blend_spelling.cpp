@@ -5,6 +5,7 @@
 #include <array>
 #include <sstream>
 
+#include "base/file_names.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "io/formats.hpp"
@@ -30,6 +31,7 @@ struct LayerList {
   std::vector<LayerFile> files;
   /// Of all lists, each as often as it is named: a few that name each other can make billions of lines.
   std::size_t bytes = 0;
+  JobFiles lists;
 };
 
 void add_layer_word(std::string_view word, const std::filesystem::path& folder, int depth,
@@ -47,6 +49,7 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   const std::filesystem::path list = folder / word.substr(1);
   if (depth == deepest) throw FileError(list.string() + ": the lists name each other without end");
   const MappedFile content(list);
+  layers.lists.protect(list, "the list");
   constexpr std::size_t most_bytes = 16 << 20;
   constexpr std::size_t least_charge = 256;
   layers.bytes += std::max(content.bytes().size(), least_charge);
@@ -85,10 +88,12 @@ std::vector<std::string> respell_for_blend(std::vector<std::string> arguments) {
   return arguments;
 }
 
-std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words) {
+std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words,
+                                         const std::filesystem::path& output) {
   LayerList layers;
   for (const std::string& word : words) add_layer_word(word, {}, 0, layers);
-  return layers.files;
+  if (!output.empty()) layers.lists.add_output(output, "the result");
+  return std::move(layers.files);
 }
 
 Rect parse_canvas(const std::string& text) {

@@ -9,8 +9,9 @@ namespace pixkiln::cli {
 /// of any other call stay as they are.
 std::vector<std::string> respell_for_blend(std::vector<std::string> arguments);
 
-/// Names, each perhaps followed by X,Y, and @lists of more.
-std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words);
+/// Names, each perhaps followed by X,Y, and @lists of more. No list may be the `output`.
+std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words,
+                                         const std::filesystem::path& output = {});
 
 /// WxH, WxH+X+Y or WxH+xX+yY.
 Rect parse_canvas(const std::string& text);

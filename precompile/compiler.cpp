@@ -58,11 +58,11 @@ std::vector<InstructionSet> instruction_sets_for(const WantedProgram& program, c
 
 // These go with best_instruction_set() in src/runtime/native/programs.cpp.
 Words flags_for(InstructionSet set, const Toolchain& tools) {
-  const Words common{"--target=" + tools.target, "-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-Xclang",
-                     "-cl-ext=+cl_khr_fp64", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fPIC",
-                     "-fvisibility=hidden", "-w",
-                     // The kernels' vectors are written out, and LLVM would take long to find no more.
-                     "-fno-vectorize"};
+  Words common{"--target=" + tools.target, "-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-Xclang",
+               "-cl-ext=+cl_khr_fp64", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fPIC",
+               "-fvisibility=hidden", "-w",
+               // The kernels' vectors are written out, and LLVM would take long to find no more.
+               "-fno-vectorize"};
   if (set == InstructionSet::baseline) return common;
   if (set == InstructionSet::avx2) return common + Words{"-march=x86-64-v3"};
   return common + Words{"-march=x86-64-v4", "-mprefer-vector-width=512"};

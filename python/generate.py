@@ -31,7 +31,8 @@ INTRODUCTION = f"""<!-- {NOTICE} -->
 
 Each operation has the same name and options on the command line, in [Python](python.md) and in
 [C++](library.md). `pixkiln run IN OP... -o OUT` applies operations in order, and
-`pixkiln ops [NAME] [--json]` lists them with their defaults.
+`pixkiln ops [NAME] [--json]` lists them with their defaults. One that gives several images, such as
+`split`, is not on the command line.
 
     pixkiln run in.png convert:to=f32 divide:value=255 pow:value=0.45 convert:to=u8,scale=255 -o out.png
     pixkiln run in.png 'expression:code=a < 40 ? 0 : max(a * 1.2f, 64.0f)' -o out.png --verbose
@@ -41,7 +42,8 @@ Each operation has the same name and options on the command line, in [Python](py
 - Arithmetic keeps the image's type, so integers round and saturate at each step. To avoid that, start with
   `convert:to=f32`.
 - Scaling, blurs, rotation and pyramids weigh colour by [alpha](library.md#alpha) where it is declared.
-  Other operations treat alpha like any channel, unless they say otherwise.
+  Other operations treat alpha like any channel, unless they say otherwise. So `grey`, `threshold` and
+  `sauvola` see the colour of clear pixels, unless `over_white` comes first.
 - `--verbose` lists the launches, and `--show-source` prints their programs.
 """
 

@@ -136,11 +136,13 @@ CopiedStreams::CopiedStreams(const Demuxer& input, AVFormatContext& output, io::
       routes_.at(stream->index) = Route{stream->time_base, &copy};
       // One channel or two can hardly be meant otherwise.
       if (needs_speakers(*stream, output) && copy.codecpar->ch_layout.nb_channels > 2)
-        warn_(fmt::format("{} names no speakers, so {} is assumed", describe(*stream), speakers_of(copy)));
+        warn_(fmt::format("{} names no speakers, so {} is assumed", describe(*stream), speakers_of(copy)),
+              io::Loss::none);
     } else if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
-      warn_(describe(*stream) + " is left out: only the first video stream is processed");
+      warn_(describe(*stream) + " is left out: only the first video stream is processed", io::Loss::some);
     } else {
-      warn_(fmt::format("{} is left out: {} cannot hold it", describe(*stream), output.oformat->name));
+      warn_(fmt::format("{} is left out: {} cannot hold it", describe(*stream), output.oformat->name),
+            io::Loss::some);
     }
   }
 }
@@ -149,7 +151,7 @@ bool CopiedStreams::adapt(AVPacket& packet) {
   routes_.resize(std::max<std::size_t>(routes_.size(), packet.stream_index + 1));
   std::optional<Route>& route = routes_[packet.stream_index];
   if (!route) {
-    warn_(fmt::format("stream {} is left out: it begins in mid-clip", packet.stream_index));
+    warn_(fmt::format("stream {} is left out: it begins in mid-clip", packet.stream_index), io::Loss::some);
     route.emplace();
   }
   if (route->to == nullptr) return false;

@@ -73,7 +73,7 @@ void Demuxer::report_damage(std::string_view cause) {
                                         source_.name(), 1e-6 * furthest_, cause);
   if (!input_.allow_damage)
     throw FileError(fmt::format("{}; {} takes what can be read", words, input_.allow_damage_flag));
-  if (!std::exchange(damaged_, true)) notice_(words + "; frames are patched or left out");
+  if (!std::exchange(damaged_, true)) notice_(words + "; frames are patched or left out", io::Loss::some);
 }
 
 int Demuxer::read_bytes(void* self, std::uint8_t* bytes, int size) {
@@ -170,7 +170,8 @@ void Demuxer::check_whole() {
       is_short ? fmt::format("it ends at {:.2f} s of {:.2f}", 1e-6 * furthest_, 1e-6 * format_->duration)
                : complaint_;
   if (!complaint_.empty() && furthest_ < format_->duration) return report_damage(ending);
-  if (!ending.empty()) notice_(fmt::format("{}: the file may be cut short: {}", source_.name(), ending));
+  if (!ending.empty())
+    notice_(fmt::format("{}: the file may be cut short: {}", source_.name(), ending), io::Loss::none);
 }
 
 void Demuxer::divert(const std::function<PacketSink()>& prepare) {

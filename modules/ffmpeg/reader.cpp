@@ -41,10 +41,10 @@ Reader::Reader(const io::ContainerInput& input, io::Notice notice)
 
   const AVPixFmtDescriptor& pixels = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
   if ((pixels.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 && (pixels.flags & AV_PIX_FMT_FLAG_PAL) == 0)
-    warn("its alpha channel is left out");
+    warn("its alpha channel is left out", io::Loss::some);
   if (av_frame_get_side_data(&first, AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != nullptr ||
       !find_side_data(stream, AV_PKT_DATA_DOVI_CONF).empty()) {
-    warn("its HDR10+ or Dolby Vision data, which changes from scene to scene, is left out");
+    warn("its HDR10+ or Dolby Vision data, which changes from scene to scene, is left out", io::Loss::some);
   }
 }
 
@@ -201,8 +201,8 @@ std::vector<std::string> Reader::drop_extras() {
   return extras;
 }
 
-void Reader::warn(std::string_view words) const {
-  notice_(fmt::format("{}: {}", name_, words));
+void Reader::warn(std::string_view words, io::Loss loss) const {
+  notice_(fmt::format("{}: {}", name_, words), loss);
 }
 
 }  // namespace pixkiln::ffmpeg

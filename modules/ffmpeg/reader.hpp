@@ -35,7 +35,7 @@ class Reader : public io::VideoReader {
   [[nodiscard]] FrameFormat format_for(AVFrame& frame) const;
   [[nodiscard]] Ratio choose_rate() const;
   void keep_captions(double time);
-  void warn(std::string_view words) const;
+  void warn(std::string_view words, io::Loss loss = io::Loss::none) const;
 
   std::string name_;
   io::Notice notice_;

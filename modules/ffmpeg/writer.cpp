@@ -63,7 +63,8 @@ class Writer : public io::VideoWriter {
     add_video(format, reader_ != nullptr ? reader_->tags() : PassedTags{});
     if (reader_ == nullptr) return write_header();
     reader_->demuxer().divert([&] {
-      copied_.emplace(reader_->demuxer(), *format_, [this](const std::string& words) { warn(words); });
+      copied_.emplace(reader_->demuxer(), *format_,
+                      [this](const std::string& words, io::Loss loss) { warn(words, loss); });
       write_header();
       return [this](AVPacket& packet) {
         if (copied_->adapt(packet)) mux(packet);
@@ -75,7 +76,7 @@ class Writer : public io::VideoWriter {
     std::vector<std::uint8_t> captions;
     if (reader_ != nullptr) captions = reader_->take_captions(time + duration / 2);
     if (!captions.empty() && !encoder_.carries_captions() && !std::exchange(warned_of_captions_, true))
-      warn("closed captions are left out: this encoder cannot carry them");
+      warn("closed captions are left out: this encoder cannot carry them", io::Loss::some);
     encoder_.encode(planes, ticks_for(time, duration), captions, [this](AVPacket& packet) { mux(packet); });
   }
 
@@ -88,7 +89,9 @@ class Writer : public io::VideoWriter {
   }
 
  private:
-  void warn(const std::string& words) const { notice_(fmt::format("{}: {}", file_.name, words)); }
+  void warn(const std::string& words, io::Loss loss = io::Loss::none) const {
+    notice_(fmt::format("{}: {}", file_.name, words), loss);
+  }
 
   void add_video(const VideoFormat& format, const PassedTags& tags) {
     encoder_.open(format, tags);

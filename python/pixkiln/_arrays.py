@@ -44,6 +44,9 @@ def _upload_array(array: NDArray[Any], context: _core.Context) -> _core.Image:
 def _upload_pillow(picture: Any, context: _core.Context) -> _core.Image:
     profile = picture.info.get("icc_profile")
     resolution = tuple(map(float, picture.info.get("dpi", (0, 0))))
+    # Pillow keeps a transparent colour beside the pixels.
+    if picture.mode == "La" or (picture.mode in ("L", "RGB") and "transparency" in picture.info):
+        picture = picture.convert("RGBA" if picture.mode == "RGB" else "LA")
     if picture.mode not in ("1", "L", "LA", "RGB", "RGBA", "F", "I") and not picture.mode.startswith("I;16"):
         picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
     # Pillow's True is white, and ours is ink.

@@ -94,6 +94,29 @@ std::string for_narrower(Sample from, Types wanted) {
   return ways;
 }
 
+std::string making_alike(const Shape& first, const Shape& second) {
+  if (first.width != second.width || first.height != second.height) {
+    return code({cropping(std::min(first.width, second.width), std::min(first.height, second.height))}) +
+           " gives each the size that they share";
+  }
+  if (first.type != second.type) {
+    // f64 comes last, since some devices lack it.
+    const auto holds = [](Sample wide, Sample type) {
+      return wide == type || (type != Sample::f64 && !(type == Sample::i32 && wide == Sample::f32) &&
+                              std::ranges::count(types_that_hold(type), wide) > 0);
+    };
+    const std::vector<Sample> types = any_number.list();
+    const Sample common = *std::ranges::find_if(
+        types, [&](Sample wide) { return holds(wide, first.type) && holds(wide, second.type); });
+    return code({converting(common)}) + " gives each a type that holds the values of both";
+  }
+  const auto [fewer, more] = std::minmax(first.channels, second.channels);
+  if (fewer == 1) return code({reordering(std::vector<int>(more, 0))}) + " repeats the single channel";
+  std::vector<int> order(fewer);
+  std::iota(order.begin(), order.end(), 0);
+  return code({reordering(order)}) + " gives each the channels that both have";
+}
+
 }  // namespace
 
 Call plain(std::string_view operation) {
@@ -147,26 +170,9 @@ std::string for_type(Sample from, Types wanted) {
 }
 
 std::string for_unlike(const Shape& first, const Shape& second) {
-  if (first.width != second.width || first.height != second.height) {
-    return code({cropping(std::min(first.width, second.width), std::min(first.height, second.height))}) +
-           " gives each the size that they share";
-  }
-  if (first.type != second.type) {
-    // f64 comes last, since some devices lack it.
-    const auto holds = [](Sample wide, Sample type) {
-      return wide == type || (type != Sample::f64 && !(type == Sample::i32 && wide == Sample::f32) &&
-                              std::ranges::count(types_that_hold(type), wide) > 0);
-    };
-    const std::vector<Sample> types = any_number.list();
-    const Sample common = *std::ranges::find_if(
-        types, [&](Sample wide) { return holds(wide, first.type) && holds(wide, second.type); });
-    return code({converting(common)}) + " gives each a type that holds the values of both";
-  }
-  const auto [fewer, more] = std::minmax(first.channels, second.channels);
-  if (fewer == 1) return code({reordering(std::vector<int>(more, 0))}) + " repeats the single channel";
-  std::vector<int> order(fewer);
-  std::iota(order.begin(), order.end(), 0);
-  return code({reordering(order)}) + " gives each the channels that both have";
+  const bool chained = callers_syntax() == Syntax::command_line;
+  return making_alike(first, second) +
+         (chained ? ". To change a file that the operation names, run pixkiln on it first" : "");
 }
 
 }  // namespace advice

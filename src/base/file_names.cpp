@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <climits>
 #include <utility>
 
 #include "base/files.hpp"
@@ -67,6 +68,8 @@ void check_readable(const fs::path& path) {
 }
 
 void check_replaceable(const fs::path& path) {
+  if (path.filename().native().size() > NAME_MAX)
+    throw FileError(path.string() + ": cannot write: the name is too long");
   struct stat status {};
   if (path == "-" || stat(path.c_str(), &status) != 0) return;
   if (S_ISDIR(status.st_mode)) throw FileError(path.string() + ": cannot write: it is a folder");
@@ -77,6 +80,11 @@ void check_replaceable(const fs::path& path) {
                     ": cannot write: the file is write-protected; choose another name, or use `chmod u+w`");
   }
   if (faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) throw_system_error(path.string(), "write");
+}
+
+void refuse_loss_in_place(std::string_view omission) {
+  throw FileError(
+      fmt::format("{}; in place that would be lost for good, so give the result another name", omission));
 }
 
 FileIdentity::FileIdentity(const fs::path& path) {

@@ -20,8 +20,12 @@ bool precedes_naturally(const std::filesystem::path& a, const std::filesystem::p
 bool is_readable(const std::filesystem::path& path);
 /// Throws FileError, with the cause, if it is not.
 void check_readable(const std::filesystem::path& path);
-/// Throws FileError if a folder or a write-protected file has this name. The protection holds for root too.
+/// Throws FileError if a folder or a write-protected file has this name, or if it is too long. The protection
+/// holds for root too.
 void check_replaceable(const std::filesystem::path& path);
+
+/// Throws FileError, for a conversion in place that would lose what `omission` speaks of.
+[[noreturn]] void refuse_loss_in_place(std::string_view omission);
 
 /// Equal for all names of one file: through symbolic links, hard links and any spelling of its folder. The
 /// file need not exist yet.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,6 +33,13 @@ HiddenFiles& hidden_files() {
   static auto* const files = new HiddenFiles;
   return *files;
 }
+
+// A child must not find the mutex held by a thread that it does not have.
+void unlock_hidden_files() {
+  hidden_files().mutex.unlock();
+}
+[[maybe_unused]] const int hidden_files_at_fork =
+    pthread_atfork([] { hidden_files().mutex.lock(); }, unlock_hidden_files, unlock_hidden_files);
 
 // A new name beside `destination`, if `create` can make a file of it.
 template <typename Create>

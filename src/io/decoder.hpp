@@ -58,6 +58,8 @@ class Decoder {
   }
   /// What the file shows beyond its pages, such as the rest of an animation, in sentences for the user.
   [[nodiscard]] virtual std::vector<std::string> omissions() const { return {}; }
+  /// Whether the page has channels besides colour and alpha. They show nothing, and are not decoded.
+  [[nodiscard]] virtual bool has_unread_channels(int /*page*/) const { return false; }
 };
 
 inline std::string_view text_of(Bytes bytes) {

@@ -56,10 +56,11 @@ std::vector<std::string> ImageFile::notices() const {
   return notices;
 }
 
-void check_conversion_in_place(const std::vector<std::string>& notices, const std::filesystem::path& input,
-                               const std::filesystem::path& output) {
-  if (!notices.empty() && FileIdentity(input) == FileIdentity(output))
-    throw FileError(notices[0] + "; the rest would be lost, so give the result another name");
+void ImageFile::check_conversion_in_place(int page, const std::filesystem::path& output) const {
+  if (FileIdentity(name_) != FileIdentity(output)) return;
+  if (const std::vector<std::string> omitted = notices(); !omitted.empty()) refuse_loss_in_place(omitted[0]);
+  if (blaming(name_of(page), [&] { return decoder_->has_unread_channels(page); }))
+    refuse_loss_in_place(name_of(page) + ": it has a channel of no stated meaning, which is not read");
 }
 
 }  // namespace pixkiln::io

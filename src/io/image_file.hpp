@@ -24,15 +24,12 @@ class ImageFile {
   [[nodiscard]] HostImage decode_rows(int page, int top, int count) const;
   /// Decoder::omissions(), each after the file's name.
   [[nodiscard]] std::vector<std::string> notices() const;
+  /// Throws FileError if `output` is this very file, and would lack something that is not read of it.
+  void check_conversion_in_place(int page, const std::filesystem::path& output) const;
 
  private:
   std::string name_;
   std::shared_ptr<const Decoder> decoder_;
 };
-
-/// Throws FileError if the input has notices() and the output is the same file, since all that they speak of
-/// would be gone.
-void check_conversion_in_place(const std::vector<std::string>& notices, const std::filesystem::path& input,
-                               const std::filesystem::path& output);
 
 }  // namespace pixkiln::io

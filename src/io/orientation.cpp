@@ -1,9 +1,8 @@
 #include "io/orientation.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <cstring>
 
+#include "base/cores.hpp"
 #include "base/layout.hpp"
 
 namespace pixkiln::io {
@@ -16,7 +15,8 @@ void for_each_pixel(const Shape& from, const Shape& to, int orientation, Copy co
   const bool transposed = orientation >= 5;
   const bool mirror_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
   const bool mirror_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-  tbb::parallel_for(0, to.height, block, [&](int top) {
+  share_out(divide_up(to.height, block), [&](std::size_t band) {
+    const int top = static_cast<int>(band) * block;
     for (int left = 0; left < to.width; left += block) {
       for (int y = top; y < std::min(top + block, to.height); ++y) {
         for (int x = left; x < std::min(left + block, to.width); ++x) {

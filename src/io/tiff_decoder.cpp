@@ -1,9 +1,8 @@
 #include <fmt/format.h>
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 
+#include "base/cores.hpp"
 #include "base/layout.hpp"
 #include "io/codecs.hpp"
 #include "io/orientation.hpp"
@@ -199,6 +198,12 @@ class TiffDecoder : public Decoder {
     return {"only its preview is read, as of a camera's raw file; save the full picture as a plain TIFF"};
   }
 
+  [[nodiscard]] bool has_unread_channels(int page) const override {
+    const std::optional<RowEncoding> encoding = encoding_of(TiffPageHandle(file_.bytes(), pages_[page]));
+    return encoding &&
+           encoding->samples > colour_samples(encoding->model) + (encoding->alpha == Alpha::none ? 0 : 1);
+  }
+
  private:
   // On all cores, each with a handle of its own.
   [[nodiscard]] HostImage decode_bands(const TiffPageHandle& tiff, int first, int count) const {
@@ -208,18 +213,24 @@ class TiffDecoder : public Decoder {
     HostImage image(with_size(whole, whole.width, height));
     const int band_height = band_rows(tiff, whole);
     constexpr std::size_t bytes_worth_a_handle = 1 << 20;
-    const std::size_t grain = divide_up(bytes_worth_a_handle, image.stride() * band_height);
-    tbb::parallel_for(
-        tbb::blocked_range<int>(0, divide_up(height, band_height), grain), [&](const auto& bands) {
-          TiffPageHandle own(file_.bytes(), tiff.directory);
-          BandReader reader(own, whole);
-          RowDecoder rows = decoder;
-          for (int top = bands.begin() * band_height; top < bands.end() * band_height; top += band_height) {
-            const int here = std::min(band_height, height - top);
-            reader.read(first + top, here);
-            for (int y = 0; y < here; ++y) rows.decode(reader.row(y), image.row(top + y));
-          }
-        });
+    // A few for each core even out their pace, and each handle reads the list of all strips.
+    constexpr int most_parts_a_core = 4;
+    const int bands = divide_up(height, band_height);
+    const int bands_a_part =
+        std::max(static_cast<int>(divide_up(bytes_worth_a_handle, image.stride() * band_height)),
+                 divide_up(bands, most_parts_a_core * core_count()));
+    share_out(divide_up(bands, bands_a_part), [&](std::size_t part) {
+      TiffPageHandle own(file_.bytes(), tiff.directory);
+      BandReader reader(own, whole);
+      RowDecoder rows = decoder;
+      const int first_band = static_cast<int>(part) * bands_a_part;
+      for (int band = first_band; band < std::min(first_band + bands_a_part, bands); ++band) {
+        const int top = band * band_height;
+        const int here = std::min(band_height, height - top);
+        reader.read(first + top, here);
+        for (int y = 0; y < here; ++y) rows.decode(reader.row(y), image.row(top + y));
+      }
+    });
     return image;
   }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <array>
 
+#include "base/cores.hpp"
 #include "base/layout.hpp"
 #include "base/sample_types.hpp"
 #include "base/text.hpp"
@@ -184,9 +184,10 @@ CompressedPage compress_tiff_page(const PixelView& pixels, const Metadata& metad
   const int rows = strip_rows(shape);
   CompressedPage page{shape, metadata};
   page.strips.resize(divide_up(shape.height, rows));
-  tbb::parallel_for(0, shape.height, rows, [&](int top) {
+  share_out(page.strips.size(), [&](std::size_t number) {
+    const int top = static_cast<int>(number) * rows;
     const Shape strip = with_size(shape, shape.width, std::min(rows, shape.height - top));
-    page.strips[top / rows] = compress_strip({strip, pixels.row(top), pixels.stride}, options.compression);
+    page.strips[number] = compress_strip({strip, pixels.row(top), pixels.stride}, options.compression);
   });
   return page;
 }

@@ -36,7 +36,7 @@ struct ContainerModule {
 };
 
 /// A new number for each change of the types that cross this border.
-#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_3
+#define PIXKILN_CONTAINER_MODULE pixkiln_container_module_4
 
 /// Throws FileError, which starts with `need`, if the module cannot be loaded.
 inline ContainerModule container_module(const std::string& need) {

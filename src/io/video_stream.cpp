@@ -109,7 +109,7 @@ class PlainWriter : public VideoWriter {
     frame_seconds_ = 1 / value_of(format.rate);
     if (y4m_) file_->write(y4m_header(format, reader.header().extensions));
     if (const std::vector<std::string> extras = reader.drop_extras(); !extras.empty())
-      warn(fmt::format("holds pictures only, so this is left out: {}", fmt::join(extras, ", ")));
+      warn(fmt::format("holds pictures only, so this is left out: {}", fmt::join(extras, ", ")), Loss::some);
     const FrameFormat& frame = format.frame;
     if (layout_of(frame.pixels).family == ColourFamily::yuv && matrix_of(frame) != usual_matrix(frame)) {
       warn(fmt::format(
@@ -132,7 +132,9 @@ class PlainWriter : public VideoWriter {
   void commit() override { file_->commit(); }
 
  private:
-  void warn(const std::string& words) const { notice_(fmt::format("{}: {}", file_->name(), words)); }
+  void warn(const std::string& words, Loss loss = Loss::none) const {
+    notice_(fmt::format("{}: {}", file_->name(), words), loss);
+  }
 
   void check_time(double time) {
     if (frames_++ == 0) first_time_ = time;

@@ -8,8 +8,11 @@
 
 namespace pixkiln::io {
 
-/// A sentence for the user, about what was assumed or left out.
-using Notice = std::function<void(const std::string&)>;
+/// Whether something that the input has will be missing from the output.
+enum class Loss { none, some };
+
+/// A sentence for the user, about what was assumed or left out. It may throw.
+using Notice = std::function<void(const std::string&, Loss)>;
 
 /// A file or a pipe. Failures throw FileError, and a wait that is cancelled throws Cancelled.
 class ByteSource {

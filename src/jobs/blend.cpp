@@ -127,7 +127,11 @@ class BlendJob {
     for (const LayerSource& source : sources_) files.protect(source.path, "the layer");
     for (const MaskFile& mask : loaded_masks_) files.protect(mask.path, "the loaded mask");
     files.add_result(output);
-    io::check_conversion_in_place(io::ImageFile(sources_[0].path).notices(), sources_[0].path, output);
+    const std::filesystem::path& first = sources_[0].path;
+    const io::ImageFile file(first);
+    file.check_conversion_in_place(sources_[0].page, output);
+    if (file.pages() > 1 && FileIdentity(first) == FileIdentity(output))
+      refuse_loss_in_place(first.string() + ": the result does not keep its layers apart");
     if (!options_.seams.empty()) files.add_output(options_.seams, "the picture of the seams");
     for (const MaskFile& mask : saved_masks) files.add_output(mask.path, "the mask");
   }

@@ -1,13 +1,11 @@
 #include "jobs/blend_inputs.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for_each.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
+#include "base/cores.hpp"
 #include "base/syntax.hpp"
 #include "io/image_file.hpp"
-#include "jobs/in_flight.hpp"
+#include "jobs/pipeline.hpp"
 
 namespace pixkiln::jobs {
 namespace {
@@ -107,9 +105,7 @@ HostImage LayerPieces::decode(const Piece& piece) const {
     const io::ImageFile file(source.path);
     if (source.page >= file.pages() || file.describe(source.page).shape != source.info.shape)
       throw FileError(source.name + ": the file changed while it was being read");
-    // Without this, a thread that waits for its piece's strips would start another piece on top of it.
-    return tbb::this_task_arena::isolate(
-        [&] { return file.decode_rows(source.page, piece.top, piece.height); });
+    return file.decode_rows(source.page, piece.top, piece.height);
   });
 }
 
@@ -138,11 +134,7 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
   };
   auto next = pieces_.begin();
   std::size_t bytes = 0;
-  const auto choose = [&](tbb::flow_control& flow) {
-    if (next != pieces_.end()) return &*next++;
-    flow.stop();
-    return static_cast<Piece*>(nullptr);
-  };
+  const auto choose = [&] { return next != pieces_.end() ? std::optional(&*next++) : std::nullopt; };
   const auto read = [&](Piece* piece) {
     return piece->parts.empty() ? Decoded{piece, decode(*piece)} : Decoded{piece};
   };
@@ -159,14 +151,9 @@ void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>
       piece.parts.clear();
     surveyed();
   };
-  InFlight<Decoded> decoded;
   // More pieces are under way than there are cores, so that decoding goes on while the device starts.
   constexpr std::size_t spare_pieces = 4;
-  tbb::parallel_pipeline(
-      static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()) + spare_pieces,
-      tbb::make_filter<void, Piece*>(tbb::filter_mode::serial_in_order, choose) &
-          tbb::make_filter<Piece*, Decoded*>(tbb::filter_mode::parallel, decoded.from(read)) &
-          tbb::make_filter<Decoded*, void>(tbb::filter_mode::serial_in_order, decoded.to(add)));
+  run_pipeline(core_count() + spare_pieces, choose, tbb::filter_mode::parallel, read, add);
 }
 
 std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& layout, int top, int height) {
@@ -179,7 +166,8 @@ std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& l
       needed.push_back(&piece);
     }
   }
-  tbb::parallel_for_each(needed, [&](Piece* piece) {
+  share_out(needed.size(), [&](std::size_t number) {
+    Piece* piece = needed[number];
     if (!piece->parts.empty()) return;
     HostImage rows = decode(*piece);
     tracker_.timed(Tracker::device, [&] { send(std::move(rows), *piece); });

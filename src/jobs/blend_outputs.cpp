@@ -1,8 +1,6 @@
 #include "jobs/blend_outputs.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <map>
 #include <set>
@@ -10,7 +8,7 @@
 #include "base/text.hpp"
 #include "files/page_writer.hpp"
 #include "io/image_file.hpp"
-#include "jobs/in_flight.hpp"
+#include "jobs/pipeline.hpp"
 
 namespace pixkiln::jobs {
 namespace {
@@ -109,31 +107,24 @@ std::int64_t TiledOutput::open(const Shape& shape, const Metadata& metadata, con
 
 void TiledOutput::write(const std::function<Image(int top, int height)>& make_tile, Tracker& tracker,
                         const std::function<void()>& written) {
-  using Tile = std::optional<Download>;
-  int top = 0;
-  const auto make = [&](tbb::flow_control& flow) -> Tile {
-    if (top == height_) {
-      flow.stop();
-      return {};
-    }
-    const int height = std::min(tile_height_, height_ - top);
-    const Image tile = make_tile(top, height);
-    top += height;
+  int next_top = 0;
+  const auto next = [&] {
+    return next_top < height_ ? std::optional(std::exchange(next_top, next_top + tile_height_))
+                              : std::nullopt;
+  };
+  const auto make = [&](int top) {
+    const Image tile = make_tile(top, std::min(tile_height_, height_ - top));
     return tracker.timed(Tracker::device,
                          [&] { return Download(files::fitted(tile, format_->capacity, path_.native())); });
   };
-  const auto encode = [&](const Tile& tile) {
-    const PixelView rows = tracker.timed(Tracker::device, [&] { return tile->pixels(); });
+  const auto encode = [&](const Download& tile) {
+    const PixelView rows = tracker.timed(Tracker::device, [&] { return tile.pixels(); });
     tracker.timed(Tracker::encode, [&] { encoder_->add(rows); });
     written();
   };
   // One being made, one on its way to the host, and one being encoded.
   constexpr std::size_t tiles_in_flight = 3;
-  InFlight<Tile> tiles;
-  tbb::parallel_pipeline(
-      tiles_in_flight,
-      tbb::make_filter<void, Tile*>(tbb::filter_mode::serial_in_order, tiles.from(make)) &
-          tbb::make_filter<Tile*, void>(tbb::filter_mode::serial_in_order, tiles.to(encode)));
+  run_pipeline(tiles_in_flight, next, tbb::filter_mode::serial_in_order, make, encode);
   encoder_.reset();
   file_->flush();
 }

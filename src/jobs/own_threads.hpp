@@ -8,6 +8,8 @@
 #include <deque>
 #include <thread>
 
+#include "base/cores.hpp"
+
 namespace pixkiln::jobs {
 
 /// Runs oneTBB's algorithms in `work` on threads of the job's own. Intel's CPU runtime runs its kernels on
@@ -24,6 +26,8 @@ auto on_own_threads(const Work& work) {
       thread = std::jthread([this, &arena] { arena.execute([this] { idle.wait(); }); });
     }
   };
+  if (works_alone()) return work();
+  const UsingCores using_cores;
   const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   const int threads = std::min(tbb::this_task_arena::max_concurrency(), static_cast<int>(allowed));
   tbb::task_arena arena(threads, threads);

@@ -1,7 +1,6 @@
 #include "jobs/page_stages.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <cstring>
 #include <utility>
@@ -28,8 +27,7 @@ void give_up(Page& page, const std::string& message) {
 template <typename Work>
 void PageStages::attempt(Page& page, Work work) const {
   try {
-    // Without this, a thread that waits for its page's strips would start another page on top of it.
-    tbb::this_task_arena::isolate(work);
+    work();
   } catch (const FileError& error) {
     give_up<FileError>(page, error.what());
   } catch (const ArgumentError& error) {
@@ -98,7 +96,7 @@ void PageStages::open(Page& page) {
 void PageStages::decode(Page& page) {
   advance<io::ImageFile>(page, Tracker::decode, [&](const io::ImageFile& file) {
     if (page.number == 0) page.notices = file.notices();
-    io::check_conversion_in_place(page.notices, path_of(page), documents_[page.document].output);
+    file.check_conversion_in_place(page.number, documents_[page.document].output);
     HostImage pixels = file.decode(page.number);
     page.decoded_bytes = pixels.stride() * pixels.shape().height;
     held_bytes_ += page.decoded_bytes;
@@ -124,7 +122,7 @@ void PageStages::process(Page& page) {
       return batch ? make_in_batch(page, std::move(pixels)) : make(page, std::move(pixels));
     });
   } catch (const DeviceError& error) {
-    if (batch) tbb::this_task_arena::isolate([&] { check_device(); });
+    if (batch) check_device();
     give_up<DeviceError>(page, fmt::format("{}: {}", name_of(page), error.what()));
   }
 }

@@ -60,6 +60,16 @@ void run_stages(PageStages& stages) {
   graph.wait_for_all();
 }
 
+void run_stages_in_turn(PageStages& stages) {
+  while (const PagePtr page = stages.next(1)) {
+    stages.decode(*page);
+    stages.await_driver(*page);
+    stages.process(*page);
+    stages.compress(*page);
+    stages.write(*page);
+  }
+}
+
 }  // namespace
 
 void check_names(const Document& document) {
@@ -74,7 +84,7 @@ void check_names(const Document& document) {
 JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,
                         const JobControl& control) {
   PageStages stages(documents, work, context, control);
-  on_own_threads([&] { run_stages(stages); });
+  on_own_threads([&] { works_alone() ? run_stages_in_turn(stages) : run_stages(stages); });
   return stages.report();
 }
 

@@ -44,6 +44,9 @@ JobReport jobs::run_scan(const ScanPlan& plan, const ScanOptions& options, const
   for (const PassedOver& entry : plan.passed_over) {
     if (control.notice) control.notice(notice_of(entry));
   }
+  // Pages may have been added since, which a batch would have noticed.
+  if (control.notice && !plan.batch && !plan.finished.empty() && plan.finished[0].inputs.size() > 1)
+    control.notice(plan.finished[0].output.string() + " is there already, and is left as it is");
   PageNotices notices(control);
   const auto done = [&](const ScannedPage& page) {
     notices.consider(page);

@@ -40,9 +40,11 @@ void add_folder(const fs::path& folder, ScanInputs& found) {
   for (const fs::path& path : entries_in_order(folder)) {
     if (path.filename().native().starts_with('.')) {
       // The rest is what file managers and other programs keep for themselves.
-      if (io::format_of_file(path) != nullptr)
-        found.passed_over.push_back(
-            {path, "it is hidden; give it as an input, or take the dot off its name"});
+      const io::Format* format = io::format_of_file(path);
+      if (format == nullptr) continue;
+      found.passed_over.push_back(
+          {path, format->open != nullptr ? "it is hidden; give it as an input, or take the dot off its name"
+                                         : io::why_unreadable(format)});
     } else if (is_folder(path)) {
       found.passed_over.push_back({path, "it is a folder; give it as an input to take its pages"});
     } else if (is_page_file(path)) {

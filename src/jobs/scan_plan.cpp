@@ -15,13 +15,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// An output is never empty, though another program may have made an empty file of its name.
+bool is_there(const fs::path& output) {
+  std::error_code no_file;
+  return fs::file_size(output, no_file) > 0 && !no_file;
+}
+
+fs::path output_in(const fs::path& folder, const fs::path& file) {
+  return folder / file.filename().replace_extension(".tif");
+}
+
+// A batch that writes into the folder of its inputs finds its own results there when it is resumed.
+void leave_out_results(const fs::path& folder, ScanInputs& found) {
+  std::map<FileIdentity, fs::path> source_of_output;
+  for (const fs::path& file : found.files) {
+    if (const FileIdentity output(output_in(folder, file)); output != FileIdentity(file))
+      source_of_output.emplace(output, file);
+  }
+  std::erase_if(found.files, [&](const fs::path& file) {
+    const auto source = source_of_output.find(FileIdentity(file));
+    if (source == source_of_output.end() || !is_there(file)) return false;
+    found.passed_over.push_back({file, "it is taken for the result of " + source->second.string()});
+    return true;
+  });
+}
+
 std::vector<Document> one_document_each(const std::vector<fs::path>& files, const fs::path& folder) {
   std::map<FileIdentity, const fs::path*> inputs;
   for (const fs::path& file : files) inputs.emplace(FileIdentity(file), &file);
   std::map<FileIdentity, const fs::path*> source_of_output;
   std::vector<Document> documents;
   for (const fs::path& file : files) {
-    const fs::path output = folder / file.filename().replace_extension(".tif");
+    const fs::path output = output_in(folder, file);
     const FileIdentity identity(output);
     if (const auto input = inputs.find(identity); input != inputs.end()) {
       throw ArgumentError(fmt::format("{} would be replaced by the result of {}; choose another folder",
@@ -36,17 +61,24 @@ std::vector<Document> one_document_each(const std::vector<fs::path>& files, cons
   return documents;
 }
 
-bool is_finished(const Document& document) {
-  // An output is never empty, though another program may have made an empty file of its name.
-  std::error_code no_file;
-  return fs::file_size(document.output, no_file) > 0 && !no_file;
-}
-
 // A file that is there and cannot be read is one bad page, which a batch goes on without.
 void check_batch_names(const Document& document) {
   if (std::error_code absent; !fs::exists(fs::symlink_status(document.inputs[0], absent)))
     check_readable(document.inputs[0]);
   check_replaceable(document.output);
+}
+
+// The advice that a writer would give is about operations, which a scan does not take.
+void check_format(const fs::path& output, const PageOptions& options) {
+  const io::Format* format = io::format_of_extension(output);
+  if (format == nullptr || !format->writes()) {
+    throw ArgumentError(fmt::format("{}: the output ends in {}, or in / to be a folder", output.string(),
+                                    io::extensions_where(&io::Format::writes)));
+  }
+  const Types held = format->capacity.types;
+  if (held.contains(Sample::u8) || (held.contains(Sample::bit) && !options.keep_grey)) return;
+  throw ArgumentError(fmt::format("{} cannot hold a {} page; write a .tif, .png or .pdf", output.string(),
+                                  options.keep_grey ? "grey" : "1-bit"));
 }
 
 void make_folder(const fs::path& folder) {
@@ -60,17 +92,19 @@ void make_folder(const fs::path& folder) {
 ScanPlan plan_scan(const std::vector<fs::path>& inputs, const fs::path& output, const ScanOptions& options) {
   page::check_options(options.page);
   if (inputs.empty()) throw ArgumentError("scan: there are no inputs");
-  auto [files, passed_over] = find_inputs(inputs, output);
-  ScanPlan plan{.passed_over = std::move(passed_over),
-                .batch = is_folder(output) || output.native().ends_with('/')};
+  ScanInputs found = find_inputs(inputs, output);
+  const bool batch = is_folder(output) || output.native().ends_with('/');
+  if (batch && options.skip_existing) leave_out_results(output, found);
+  const std::vector<fs::path>& files = found.files;
+  ScanPlan plan{.passed_over = std::move(found.passed_over), .batch = batch};
   for (Document& document :
        plan.batch ? one_document_each(files, output) : std::vector<Document>{{files, output}})
-    (options.skip_existing && is_finished(document) ? plan.finished : plan.documents)
+    (options.skip_existing && is_there(document.output) ? plan.finished : plan.documents)
         .push_back(std::move(document));
 
   for (const Document& document : plan.documents)
     plan.batch ? check_batch_names(document) : check_names(document);
-  if (plan.batch) make_folder(output);
+  plan.batch ? make_folder(output) : check_format(output, options.page);
   return plan;
 }
 

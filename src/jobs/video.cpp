@@ -1,7 +1,6 @@
 #include "pixkiln/video.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_pipeline.h>
 
 #include <cmath>
 #include <deque>
@@ -11,8 +10,8 @@
 #include "base/layout.hpp"
 #include "base/syntax.hpp"
 #include "io/video_stream.hpp"
-#include "jobs/in_flight.hpp"
 #include "jobs/own_threads.hpp"
+#include "jobs/pipeline.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/frames/frames.hpp"
 
@@ -142,10 +141,10 @@ struct FrameBatch {
 
 void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& writer, Tracker& tracker) {
   bool ended = false;
-  const auto read = [&](tbb::flow_control& flow) {
-    FrameFeed::Staged staged;
-    if (ended) flow.stop();
-    if (!ended) staged = feed.next(tracker);
+  // After the last frame comes an empty one, which flushes the pipeline.
+  const auto read = [&]() -> std::optional<FrameFeed::Staged> {
+    if (ended) return std::nullopt;
+    const FrameFeed::Staged staged = feed.next(tracker);
     ended = staged.staging == nullptr;
     return staged;
   };
@@ -176,13 +175,7 @@ void run_frames(FrameFeed& feed, VideoPipeline& pipeline, io::VideoWriter& write
       tracker.count_item(std::llround(expected_seconds * value_of(batch.format.rate)));
     }
   };
-  constexpr auto in_order = tbb::filter_mode::serial_in_order;
-  jobs::InFlight<FrameBatch> batches;
-  tbb::parallel_pipeline(
-      frames_in_flight,
-      tbb::make_filter<void, FrameFeed::Staged>(in_order, read) &
-          tbb::make_filter<FrameFeed::Staged, FrameBatch*>(in_order, batches.from(process)) &
-          tbb::make_filter<FrameBatch*, void>(in_order, batches.to(write)));
+  jobs::run_pipeline(frames_in_flight, read, tbb::filter_mode::serial_in_order, process, write);
   tracker.timed(Tracker::encode, [&] {
     if (!started) writer.start(pipeline.output(), feed.reader());
     writer.commit();
@@ -201,7 +194,11 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
     if (control.progress) control.progress(surveyed + done, total > 0 ? surveyed + total : 0);
   };
   Tracker tracker(counting);
-  const io::Notice notice = [&](const std::string& message) { tracker.notice(message); };
+  const bool in_place = input != "-" && output != "-" && FileIdentity(input) == FileIdentity(output);
+  const io::Notice notice = [&](const std::string& message, io::Loss loss) {
+    if (in_place && loss == io::Loss::some) refuse_loss_in_place(message);
+    tracker.notice(message);
+  };
   // In this order, since each uses the one before until it is destroyed.
   std::unique_ptr<io::ByteSource> source;
   std::optional<FrameFeed> feed;
@@ -210,15 +207,15 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
 
   PictureOptions picture = options.picture;
   if (options.auto_crop) {
-    FrameFeed survey(*source, options, context, [](const std::string&) {});
+    FrameFeed survey(*source, options, context, [](const std::string&, io::Loss) {});
     survey.reader().drop_extras();
     picture.crop = common_bars(survey, picture, tracker, [&] {
       if (control.progress) control.progress(++surveyed, 2 * survey.reader().header().expected_frames);
     });
     const auto [top, bottom, left, right] = picture.crop;
-    notice(picture.crop == Margins{}
-               ? "there are no black bars to crop"
-               : fmt::format("cropping black bars: {}:{}:{}:{}", top, bottom, left, right));
+    tracker.notice(picture.crop == Margins{}
+                       ? "there are no black bars to crop"
+                       : fmt::format("cropping black bars: {}:{}:{}:{}", top, bottom, left, right));
     source->seek(0);
   }
   tracker.timed(Tracker::decode, [&] { feed.emplace(*source, options, context, notice); });
@@ -229,7 +226,7 @@ JobReport video(const std::filesystem::path& input, const std::filesystem::path&
   tell_assumptions(format, pipeline.output(), picture, tracker);
   jobs::on_own_threads([&] { run_frames(*feed, pipeline, *writer, tracker); });
   if (picture.detelecine && value_of(pipeline.output().rate) / value_of(format.rate) == 1)
-    notice("the clip does not open with a 3:2 pattern, so it keeps its frame rate");
+    tracker.notice("the clip does not open with a 3:2 pattern, so it keeps its frame rate");
   return tracker.report();
 }
 

@@ -81,6 +81,10 @@ void note_opencl_started() {
   opencl_started = true;
 }
 
+void note_no_driver() {
+  opencl_started = false;
+}
+
 bool has_lost_opencl() {
   return opencl_lost;
 }

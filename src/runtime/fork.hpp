@@ -20,7 +20,9 @@ int process_generation();
 
 /// Call before the first use of OpenCL.
 void note_opencl_started();
-/// Whether this is a child that was forked after that.
+/// Takes that back, since the loader found nothing to start.
+void note_no_driver();
+/// Whether this is a child that was forked after a driver was started.
 bool has_lost_opencl();
 /// Throws DeviceError if so.
 void refuse_forked_child();

@@ -19,6 +19,7 @@ def _inputs(_in_fresh_folder):
     os.symlink("s/p1.tif", "soft.tif")
     os.link("s/p1.tif", "hard.tif")
     os.symlink("../s/p2.tif", "links/p1.tif")
+    Path("list.tif").write_text("s/p1.tif\ns/p2.tif\n")
     Path("s/damaged").write_text("no image")
     Path("clip.y4m").write_bytes(b"YUV4MPEG2 W2 H2 Cmono\nFRAME\nabcd")
 
@@ -49,6 +50,7 @@ def everything():
         "blend s/p1.tif s/p2.tif --save-masks=m.tif --seams ./m.tif",
         "blend s/p1.tif s/p2.tif --load-masks -o mask-1.tif",
         "blend s/p1.tif s/p2.tif --load-masks --save-masks",
+        "blend @list.tif -o list.tif",
     ],
 )
 def test_a_call_that_would_lose_a_file_is_refused_before_any_work(pixkiln, call):
@@ -99,6 +101,51 @@ def test_one_file_is_converted_in_place(pixkiln, shell, job):
     result = Image.open("book.tif")
     assert result.n_frames == 2
     assert result.info["compression"] != "raw"
+
+
+CLIP = "ffmpeg -v error -f lavfi -i testsrc2=s=64x48:d=0.2"
+
+
+@pytest.mark.parametrize(
+    ("making", "job", "name"),
+    [
+        ("tiffcp s/p1.tif s/p2.tif", "blend", "layers.tif"),
+        ("convert s/p1.tif -alpha set -define tiff:alpha=unspecified", "run", "infrared.tif"),
+        (f"{CLIP} -map 0 -map 0", "video", "two.mkv"),
+        (f"{CLIP} -c:v ffv1 -pix_fmt yuva420p", "video", "alpha.mkv"),
+    ],
+)
+def test_a_file_is_not_converted_in_place_if_part_of_it_would_be_lost(pixkiln, shell, making, job, name):
+    shell(f"{making} {name}")
+    before = everything()
+    assert "give the result another name" in pixkiln(f"{job} {name} -o ./{name}", 1).stderr
+    assert everything() == before
+    pixkiln(f"{job} {name} -o another-{name}")
+
+
+def test_a_batch_in_the_folder_of_its_inputs_can_be_resumed(pixkiln):
+    os.mkdir("d")
+    Image.new("L", (20, 9), 200).save("d/a.png")
+    pixkiln(f"{SCAN} d -o d/")
+    Image.new("L", (20, 9), 200).save("d/b.png")
+    assert "d/a.tif: passed over" in pixkiln(f"{SCAN} d -o d/ --skip-existing").stderr
+    assert sorted(os.listdir("d")) == ["a.png", "a.tif", "b.png", "b.tif"]
+
+
+def test_a_kept_file_of_all_pages_is_named_since_it_may_lack_new_ones(pixkiln):
+    pixkiln(f"{SCAN} s/p1.tif -o all.tif")
+    assert "all.tif is there already" in pixkiln(f"{SCAN} s -o all.tif --skip-existing").stderr
+
+
+def test_a_name_that_would_be_too_long_is_found_before_any_work(pixkiln):
+    os.link("s/p1.tif", "s/" + "q" * 253)
+    assert "too long" in pixkiln(f"{SCAN} s -o out/", 1).stderr
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("call", ["-o out", "-o out.exr", "--keep-grey -o out.pbm"])
+def test_an_output_that_cannot_hold_a_page_is_told_the_ones_that_can(pixkiln, call):
+    assert ".tif" in pixkiln(f"scan s/p1.tif {call}", 2).stderr
 
 
 def test_two_names_that_turn_out_to_be_one_file_lose_no_result(pixkiln):

@@ -61,6 +61,10 @@ def ink(path):
         "-negate -threshold 50%",
         "-negate -background black -alpha shape",
         "-bordercolor gray10 -shave 20x20 -border 20x20",
+        *(
+            f"-depth 16 -evaluate divide {by} -define png:bit-depth=16 -define png:color-type=0"
+            for by in (257, 17)
+        ),
     ],
 )
 def test_light_and_polarity_do_not_change_the_ink(scan, changes):

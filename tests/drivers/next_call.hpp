@@ -7,6 +7,5 @@
 #include "runtime/opencl/loader.hpp"
 
 /// The function of that name that the program would otherwise have called.
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define NEXT(function) \
-  reinterpret_cast<decltype(&function)>(pixkiln::runtime::opencl::find_function(#function))
+  reinterpret_cast<decltype(&(function))>(pixkiln::runtime::opencl::find_function(#function))

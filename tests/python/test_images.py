@@ -46,6 +46,16 @@ def test_pillow_images_keep_their_look_and_resolution():
     assert np.array_equal(pk.Image(picture.convert("1")), np.asarray(picture.convert("1").convert("L")) == 0)
 
 
+@pytest.mark.parametrize(
+    ("pixels", "clear"), [(COLOUR, tuple(map(int, COLOUR[0, 0]))), (GREY, int(GREY[0, 0]))]
+)
+def test_a_transparent_colour_is_alpha_from_pillow_as_from_the_file(pixels, clear):
+    PIL.Image.fromarray(pixels).save("keyed.png", transparency=clear)
+    image = pk.Image(PIL.Image.open("keyed.png"))
+    assert image.alpha
+    assert np.array_equal(image, pk.read("keyed.png"))
+
+
 def test_every_operation_of_the_catalog_is_a_documented_typed_function():
     listed = subprocess.check_output([Path(sys.executable).with_name("pixkiln"), "ops", "--json"])
     for operation in json.loads(listed)["operations"]:

@@ -113,6 +113,52 @@ def test_a_forked_child_goes_on_with_the_native_device():
     assert lines == ["[2, 3]", "[2, 3]", "[5, 6]", "8"]
 
 
+FORKING_DURING_JOBS = """
+import os, signal, threading, time, warnings, numpy as np, pixkiln as pk
+from pathlib import Path
+warnings.simplefilter("ignore")
+noise = np.random.default_rng(1).integers(0, 256, (300, 400, 3), np.uint8)
+pk.write(noise, "a.tif")
+Path("a.y4m").write_bytes(b"YUV4MPEG2 W400 H300 C444\\n" + (b"FRAME\\n" + noise.tobytes()) * 5)
+def jobs(name):
+    outputs = [Path(name + end) for end in ("-blend.tif", "-scan.tif", ".y4m")]
+    pk.blend(["a.tif", ("a.tif", (200, 0))], outputs[0])
+    pk.scan(["a.tif"] * 3, outputs[1])
+    pk.video("a.y4m", outputs[2], width=200)
+    return [output.read_bytes() for output in outputs]
+expected = jobs("first")
+done = threading.Event()
+def keep_busy():
+    while not done.is_set():
+        jobs("parent")
+threading.Thread(target=keep_busy).start()
+for _ in range(20):
+    time.sleep(0.01)
+    if not (child := os.fork()):
+        signal.alarm(30)
+        os._exit(jobs("child") != expected)
+    print(os.waitpid(child, 0)[1])
+done.set()
+"""
+
+
+def test_a_child_that_is_forked_during_a_job_does_every_job():
+    assert python(FORKING_DURING_JOBS, PIXKILN_DEVICE="native").stdout.split() == ["0"] * 20
+
+
+def test_without_a_driver_a_forked_child_is_told_the_package_too():
+    Path("none").mkdir()
+    program = """
+import os, numpy as np, pixkiln as pk
+image = pk.Image(np.zeros((9, 9), np.uint8))
+if child := os.fork():
+    os.waitpid(child, 0)
+else:
+    np.asarray(pk.expression(image, code="a + 1"))
+"""
+    assert "pocl-opencl-icd" in python(program, OCL_ICD_VENDORS="none", PIXKILN_DEVICE="").stderr
+
+
 def test_a_forked_child_may_open_a_driver_and_is_told_why_it_cannot_use_its_parents():
     worked, *refusals, parent = python(FORKING, PIXKILN_DEVICE="0").stdout.splitlines()
     assert (worked, parent) == ("[2, 3]", "8")

@@ -1,5 +1,6 @@
 #include "ops/page/paper.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -8,6 +9,7 @@
 #include "ops/page/cells.cl.hpp"
 #include "ops/page/divide_paper.cl.hpp"
 #include "ops/page/reduce_cells.cl.hpp"
+#include "pixkiln/arithmetic.hpp"
 #include "pixkiln/morphology.hpp"
 #include "pixkiln/page.hpp"
 #include "pixkiln/point.hpp"
@@ -18,6 +20,15 @@ namespace page {
 namespace {
 
 constexpr int cells_per_mark = 9;
+
+// Scanners and programs store 8 to 12 bits in the low ones of 16, of which the high byte shows little or
+// nothing.
+Image in_high_bits(const Image& wide) {
+  constexpr int most_low_bits = 12;
+  const int used = static_cast<int>(std::bit_width(static_cast<unsigned>(std::ranges::max(max(wide)))));
+  if (used > most_low_bits) return wide;
+  return convert(wide, {.to = Sample::u16, .scale = std::exp2(16 - std::max(used, 8))});
+}
 constexpr int coarse_shift = 4;
 
 enum class CellValue { mean, least };
@@ -55,7 +66,8 @@ Image far_paper(const Image& near) {
 }  // namespace
 
 Image in_grey(const Image& image) {
-  return graph::with_slack(grey(eight_bit(over_white(image))));
+  const Image opaque = over_white(image);
+  return graph::with_slack(grey(eight_bit(image.type() == Sample::u16 ? in_high_bits(opaque) : opaque)));
 }
 
 Counts::Counts(const Download& histogram) {

@@ -93,6 +93,7 @@ Image Blender::render(int top, int height, std::vector<LayerRows> parts) const {
   std::ranges::sort(parts, {}, [&](const LayerRows& rows) { return ranks_[rows.layer]; });
   const Shape shape = with_size(layout_.shape, layout_.shape.width, height);
   std::vector<Image> inputs;
+  inputs.reserve(parts.size());
   for (const LayerRows& rows : parts) inputs.push_back(rows.pixels);
   const graph::Task paste_all = [&](runtime::Device& device, std::span<const graph::Surface> surfaces) {
     graph::Surface tile = graph::allocate_zeroed(device, shape);

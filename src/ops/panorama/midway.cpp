@@ -1,9 +1,8 @@
-#include <oneapi/tbb/parallel_for.h>
-
 #include <cmath>
 #include <map>
 #include <set>
 
+#include "base/cores.hpp"
 #include "ops/panorama/seams.hpp"
 
 namespace pixkiln::panorama {
@@ -87,8 +86,7 @@ Seams midway_seams(std::span<const Survey> layers, const Window& canvas) {
         [&](int x, int y, std::size_t at) { best.at(x, y) = std::max(best(x, y), layer.values[at].cover); });
   }
   Seams seams{Owners(canvas, nobody), std::vector<Grid<float>>(layers.size())};
-  tbb::parallel_for(std::size_t{0}, layers.size(),
-                    [&](std::size_t i) { seams.depths[i] = depths_of(layers[i], best); });
+  share_out(layers.size(), [&](std::size_t i) { seams.depths[i] = depths_of(layers[i], best); });
 
   for (std::size_t i = 0; i < layers.size(); ++i) {
     layers[i].window.for_each([&](int x, int y, std::size_t) {

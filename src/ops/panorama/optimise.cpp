@@ -1,11 +1,11 @@
 // Two neighbours at a time trade the cells that both have, by a minimum cut (Kwatra et al., "Graphcut
 // Textures"; the swap moves of Boykov, Veksler and Zabih).
-#include <oneapi/tbb/parallel_for_each.h>
 
 #include <cmath>
 #include <map>
 #include <optional>
 
+#include "base/cores.hpp"
 #include "ops/panorama/min_cut.hpp"
 #include "ops/panorama/seams.hpp"
 
@@ -61,7 +61,7 @@ class SeamOptimiser {
   bool sweep() {
     const std::vector<Pair> meeting = meeting_layers(owners_);
     for (const Pair& pair : meeting) overlaps_[pair];
-    tbb::parallel_for_each(meeting, [&](const Pair& pair) { costs(pair.first, pair.second); });
+    share_out(meeting.size(), [&](std::size_t i) { costs(meeting[i].first, meeting[i].second); });
     bool moved = false;
     for (const Pair& pair : meeting) {
       if (overlaps_[pair].settled) continue;

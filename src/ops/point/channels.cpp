@@ -39,6 +39,7 @@ std::vector<Image> split(const Image& image) {
   // One launch writes all the planes, and each channel is a view of them.
   const Image planes = graph::copy_of(image, graph::Packing::planar);
   std::vector<Image> channels;
+  channels.reserve(image.channels());
   for (int channel = 0; channel < image.channels(); ++channel) {
     channels.push_back(
         graph::make_view("split", with_samples(image.shape(), 1, image.type()), planes,
@@ -66,6 +67,7 @@ Image merge(const std::vector<Image>& images) {
     }
     merge_declaration().check(next);
     std::vector<graph::Pick> picks;
+    picks.reserve(merged.channels() + next.channels());
     for (int channel = 0; channel < merged.channels(); ++channel) picks.push_back({0, channel});
     for (int channel = 0; channel < next.channels(); ++channel) picks.push_back({1, channel});
     merged = graph::pick_channels("merge", {merged, next}, std::move(picks));

@@ -4,9 +4,9 @@
 
 #include <cstring>
 
+#include "base/cores.hpp"
 #include "runtime/choice.hpp"
 #include "runtime/native/memory.hpp"
-#include "runtime/native/workers.hpp"
 
 namespace pixkiln::runtime::native {
 namespace {

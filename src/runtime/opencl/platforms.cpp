@@ -25,7 +25,10 @@ std::vector<Platform> find_platforms() {
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   std::vector<cl::Platform> handles;
-  if (cl::Platform::get(&handles) != CL_SUCCESS) return {};
+  if (cl::Platform::get(&handles) != CL_SUCCESS || handles.empty()) {
+    note_no_driver();
+    return {};
+  }
   std::vector<Platform> platforms;
   for (const cl::Platform& handle : handles) {
     Platform& platform = platforms.emplace_back(Platform{handle, {}});
