@@ -43,7 +43,11 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMAT_LIBRARIES REQUIRED IMPORTED_TARGET spng zlib libxxhash OpenEXR>=3)
+# A call each, since one call would look for every library in the others' folders too, and might find another version.
+pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(LIBZ REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 pixkiln_embed_kernels(sources ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/kernels)
@@ -61,7 +65,8 @@ list(APPEND sources ${operation_list})
 add_library(pixkiln_dependencies INTERFACE)
 target_include_directories(pixkiln_dependencies SYSTEM INTERFACE ${OPENCL_HEADERS})
 target_link_libraries(pixkiln_dependencies INTERFACE TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
-                                                     Threads::Threads PkgConfig::FORMAT_LIBRARIES ${CMAKE_DL_LIBS})
+                                                     Threads::Threads PkgConfig::SPNG PkgConfig::LIBZ PkgConfig::XXHASH
+                                                     PkgConfig::OPENEXR ${CMAKE_DL_LIBS})
 
 add_library(pixkiln_objects OBJECT ${sources})
 target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)

@@ -51,8 +51,10 @@ struct JobReport {
   template <std::size_t index, typename Self>
   requires std::is_same_v<std::remove_cvref_t<Self>, JobReport>
   friend constexpr decltype(auto) get(Self&& self) {
+    // NOLINTBEGIN(bugprone-use-after-move): each takes another member.
     return std::get<index>(std::forward_as_tuple(
         std::forward<Self>(self).items, std::forward<Self>(self).stages, std::forward<Self>(self).failures));
+    // NOLINTEND(bugprone-use-after-move)
   }
 };
 

@@ -81,9 +81,11 @@ struct Metadata {
   template <std::size_t index, typename Self>
   requires std::is_same_v<std::remove_cvref_t<Self>, Metadata>
   friend constexpr decltype(auto) get(Self&& self) {
+    // NOLINTBEGIN(bugprone-use-after-move): each takes another member.
     return std::get<index>(std::forward_as_tuple(std::forward<Self>(self).resolution,
                                                  std::forward<Self>(self).position,
                                                  std::forward<Self>(self).icc_profile));
+    // NOLINTEND(bugprone-use-after-move)
   }
 };
 

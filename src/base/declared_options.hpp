@@ -237,7 +237,7 @@ class DeclaredOptions : public Table {
   template <typename Where, typename Read>
   Option& add(std::string name, Where where, std::string help, Option::Kind kind, Read read) {
     Option& option = start(std::move(name), where, std::move(help), kind);
-    option.store = [where, read](void* values, std::string_view text) {
+    option.store = [where, read = std::move(read)](void* values, std::string_view text) {
       const auto value = read(text);
       if (value) field_of(where, values) = static_cast<Value<Where>>(*value);
       return value.has_value();

@@ -37,7 +37,7 @@ Source number_or_file(const graph::Signature& operation, const Input& input, dou
     number = read_number(given.mapped(), false, -largest_number, largest_number);
     if (!number) operation.refuse({input.name, {}, Option::Kind::number, input.name}, given.mapped());
   }
-  const std::string file = take_setting(settings, file_key);
+  std::string file = take_setting(settings, file_key);
   if (file.empty()) return *number;
   if (*number != usual)
     throw ArgumentError(fmt::format("{}: give a {} or a file, not both", operation.name, input.name));

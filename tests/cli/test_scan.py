@@ -14,7 +14,7 @@ INK_ALONE = "convert page.png -negate -background black -alpha shape"
 SAME_PAGE = {
     "transparent": f"{INK_ALONE} PNG32:in",
     "grey and alpha": "convert page.png -alpha set -type GrayscaleAlpha TIFF:in",
-    "premultiplied": f"{INK_ALONE} -define tiff:alpha=associated TIFF:in",
+    "premultiplied": f"{INK_ALONE} TIFF:in && tiffset -s ExtraSamples 1 1 in",
     "rgb": "convert page.png PNG24:in",
     "16 bits, interlaced": "convert page.png -interlace PNG PNG48:in",
     "palette": "convert page.png -define png:color-type=3 PNG:in",

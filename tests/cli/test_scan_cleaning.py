@@ -76,7 +76,7 @@ def test_light_and_polarity_do_not_change_the_ink(scan, changes):
 def test_a_clean_page_keeps_every_pixel_of_hairlines_headlines_and_bars(scan):
     scan(
         "-font DejaVu-Sans-Bold -pointsize 170 -annotate +30+380 HE -draw 'rectangle 400,280 520,380' "
-        "-draw 'line 550,300 750,300' -threshold 50% -define png:bit-depth=8"
+        "-draw 'line 550,300 750,300' -alpha off -threshold 50% -define png:bit-depth=8"
     )
     assert np.array_equal(ink("out.tif"), ink("in.png"))
 

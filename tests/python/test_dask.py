@@ -12,6 +12,7 @@ import pytest
 
 import pixkiln as pk
 import pixkiln.dask
+from pixkiln import _system
 from pixkiln.dask import _workers
 
 
@@ -105,11 +106,15 @@ def test_what_a_batch_passes_over_is_named_and_its_report_replaces_no_input(clie
 
 
 def test_the_workers_of_a_host_take_its_gpus_in_turn():
+    # The other tests' workers must not take part in the count.
+    purpose = f"pixkiln-test-{os.getpid()}"
+
     def with_two_cards():
         chosen = []
         pk.devices = lambda: [pk.Device(number, "card", "gpu", "", "", 0, 0, False) for number in (3, 5)]
         pk.use_device = chosen.append
         os.environ.pop("PIXKILN_DEVICE", None)
+        _workers.claim_number = lambda _: _system.claim_number(purpose)
         _workers.hold_device()
         _workers.hold_device()
         return chosen

@@ -115,6 +115,13 @@ KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, int2 ti
 // The vertical pass does not tell channels apart, and takes samples in chunks of 16.
 #define CHUNKS (TILE_WIDTH / 16)
 
+// For AVX-512, PoCL 6 miscompiles a chain that is unrolled over the rows of a run.
+#ifdef __x86_64__
+#define UNROLL_UNLESS_X86 _Pragma("nounroll")
+#else
+#define UNROLL_UNLESS_X86 UNROLL
+#endif
+
 INLINE void load_chunk(global const uchar* from, uint* words) {
 #if ALIGNED
   UNROLL for (int i = 0; i < 4 / PER_WORD; ++i) vstore4(((global const uint4*)from)[i], i, words);
@@ -197,7 +204,7 @@ KERNEL resize(INPUT(image), PLAN_PARAMETERS, int2 size, int2 image_size, int2 ti
     UNROLL for (int r = 0; r < RUN; ++r) {
       FOR_EACH_CHANNEL (c, CHANNELS) pixels[r][c] = END_SECOND_PASS(sums[r][c]);
     }
-    UNROLL for (int r = 0; r < RUN; ++r) {
+    UNROLL_UNLESS_X86 for (int r = 0; r < RUN; ++r) {
       if (run * RUN + r < tile.height) emit(SINK_ARGUMENTS, x, tile.y + run * RUN + r, pixels[r]);
     }
   }
