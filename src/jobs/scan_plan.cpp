@@ -97,8 +97,9 @@ ScanPlan plan_scan(const std::vector<fs::path>& inputs, const fs::path& output, 
   if (batch && options.skip_existing) leave_out_results(output, found);
   const std::vector<fs::path>& files = found.files;
   ScanPlan plan{.passed_over = std::move(found.passed_over), .batch = batch};
-  for (Document& document :
-       plan.batch ? one_document_each(files, output) : std::vector<Document>{{files, output}})
+  std::vector<Document> documents{{files, output}};
+  if (batch) documents = one_document_each(files, output);
+  for (Document& document : documents)
     (options.skip_existing && is_there(document.output) ? plan.finished : plan.documents)
         .push_back(std::move(document));
 
