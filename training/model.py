@@ -1,0 +1,172 @@
+"""The page model in floats, rounded as src/ops/page/ rounds it, and its export as integers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+# Six products of the two fit 16 bits, which saves a CPU a quarter of its instructions.
+HIGHEST_ACTIVATION = 127
+HIGHEST_WEIGHT = 42
+# Steps of an activation for each standard deviation, at the start.
+_ACTIVATION_SCALE = 21
+# An output byte is 128 and so many times the logarithm of the odds.
+LOGIT_SCALE = 12
+# A layer's sums are multiplied by a whole number and shifted down by this.
+_SCALE_BITS = 22
+# Pages are padded to a multiple of the coarsest cell.
+COARSEST_CELL = 64
+FEATURE_CHANNELS = 8
+
+
+@dataclass
+class Plan:
+    channels: int
+    # 1 or 3 keeps the size, and 2 halves it.
+    side: int
+    source: str
+    # A layer of half the size, which is added pixel by pixel.
+    coarse: str | None = None
+
+
+# A U-Net. The names tell how many pixels of the page a cell is wide. "ink" gives a cell's four pixels.
+# "gate" tells for each quarter of a cell whether it has ink. The later layers run only where it may.
+LAYERS = {
+    "down4": Plan(16, 2, "features"),
+    "seen4": Plan(16, 3, "down4"),
+    "down8": Plan(32, 2, "seen4"),
+    "seen8": Plan(32, 3, "down8"),
+    "down16": Plan(48, 2, "seen8"),
+    "seen16": Plan(48, 3, "down16"),
+    "down32": Plan(64, 2, "seen16"),
+    "seen32": Plan(64, 3, "down32"),
+    "down64": Plan(64, 2, "seen32"),
+    "seen64": Plan(64, 3, "down64"),
+    "known64": Plan(64, 3, "seen64"),
+    "up32": Plan(64, 1, "seen32", "known64"),
+    "known32": Plan(64, 3, "up32"),
+    "up16": Plan(48, 1, "seen16", "known32"),
+    "known16": Plan(48, 3, "up16"),
+    "up8": Plan(32, 1, "seen8", "known16"),
+    "known8": Plan(32, 3, "up8"),
+    "ground": Plan(4, 3, "known8"),
+    "gate": Plan(4, 1, "known8"),
+    "up4": Plan(16, 1, "seen4", "known8"),
+    "known4": Plan(16, 3, "up4"),
+    "known2": Plan(8, 3, "features", "known4"),
+    "ink": Plan(4, 3, "known2"),
+}
+_OUTPUTS = ("ground", "gate", "ink")
+
+
+def features(rgb: Tensor) -> Tensor:
+    """Of whole numbers up to 255, exactly as page_features.cl has them. That file explains them."""
+    red, green, blue = rgb.split(1, 1)
+    grey = functional.pixel_unshuffle(((red + 2 * green + blue + 2) / 4).floor(), 2)
+    mean = (grey.mean(1, keepdim=True) + 0.5).floor()
+    extremes = functional.max_pool2d(functional.max_pool2d(torch.cat([mean, -mean], 1), 4), 3, 1, 1)
+    high, low = extremes[:, :1], -extremes[:, 1:]
+    gain = 5120 // (high - low + 6 + high // 16)
+    contrast = 127 * (high - low) // (high - low + 16 + high // 8)
+    smooth = functional.interpolate(
+        torch.cat([2 * (high + low), gain], 1), scale_factor=4, mode="bilinear"
+    ).floor()
+    relative = 64 + (((4 * grey - smooth[:, :1]) * smooth[:, 1:] + 128) / 256).floor()
+    chroma = 64 + (functional.avg_pool2d(torch.cat([red - green, blue - green], 1), 2) / 2).floor()
+    planes = [relative, (mean / 2).floor(), chroma, functional.interpolate(contrast, scale_factor=4)]
+    return torch.cat(planes, 1).clamp(0, HIGHEST_ACTIVATION)
+
+
+class Layer(nn.Module):
+    def __init__(self, plan: Plan, inputs: int, coarse_inputs: int, is_output: bool) -> None:
+        super().__init__()
+        self.plan, self.inputs, self.coarse_inputs, self.is_output = plan, inputs, coarse_inputs, is_output
+        count = inputs * plan.side**2 + coarse_inputs
+        self.weight = nn.Parameter(torch.randn(plan.channels, count) / count**0.5)
+        self.norm = nn.BatchNorm2d(plan.channels, momentum=0.02)
+
+    def whole_weights(self) -> tuple[Tensor, Tensor]:
+        """Rounded, and what 1 stands for in each output channel."""
+        step = self.weight.detach().abs().amax(1, keepdim=True) / HIGHEST_WEIGHT
+        exact = self.weight / step
+        return exact + (exact.round() - exact).detach(), step
+
+    def forward(self, source: Tensor, coarse: Tensor | None) -> Tensor:
+        whole, step = self.whole_weights()
+        weights, side = (whole * step).to(source.dtype), self.plan.side
+        own = weights[:, self.coarse_inputs :].reshape(-1, side, side, self.inputs).permute(0, 3, 1, 2)
+        sums = functional.conv2d(source, own, stride=2 if side == 2 else 1, padding=side // 3)
+        if coarse is not None:
+            added = functional.conv2d(coarse, weights[:, : self.coarse_inputs, None, None])
+            sums = sums + functional.interpolate(added, scale_factor=2)
+        norm, scale = self.norm, 3 if self.is_output else _ACTIVATION_SCALE
+        values = functional.batch_norm(
+            sums,
+            norm.running_mean,
+            norm.running_var,
+            norm.weight * scale,
+            norm.bias * scale,
+            self.training,
+            0.02,
+        )
+        if self.is_output:
+            return values
+        values = functional.hardtanh(values, 0, HIGHEST_ACTIVATION)
+        # Behind the back of autograd, so that gradients pass as if nothing were rounded.
+        values.data.round_()
+        return values
+
+    def words(self) -> bytes:
+        """A bias, a limit and a factor for each output, then the weights, as model_layer.cl has it."""
+        whole, step = (tensor.detach().double().cpu().numpy() for tensor in self.whole_weights())
+        norm = {name: value.double().cpu().numpy() for name, value in self.norm.state_dict().items()}
+        scale, zero, highest = (
+            (3 * LOGIT_SCALE, 128, 255) if self.is_output else (_ACTIVATION_SCALE, 0.5, 127)
+        )
+        gain = scale * norm["weight"] / np.sqrt(norm["running_var"] + self.norm.eps)
+        offset = scale * norm["bias"] - gain * norm["running_mean"] + zero
+        factor = np.maximum(np.round(np.abs(gain) * step[:, 0] * 2**_SCALE_BITS), 1)
+        limit = (((highest + 1) << _SCALE_BITS) - 1) // factor
+        header = np.stack([np.round(offset * 2**_SCALE_BITS / factor), limit, factor], 1).astype("<i4")
+        weights = np.round(whole * np.sign(gain)[:, None]).astype(np.int8)
+        outputs, side = self.plan.channels, self.plan.side
+        own = weights[:, self.coarse_inputs :].reshape(outputs, side * side, -1, 4).transpose(2, 1, 0, 3)
+        coarse = weights[:, : self.coarse_inputs].reshape(outputs, -1, 4).transpose(1, 0, 2)
+        return bytes(header.tobytes() + own.tobytes() + coarse.tobytes())
+
+
+class PageModel(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        channels = {None: 0, "features": FEATURE_CHANNELS} | {
+            name: plan.channels for name, plan in LAYERS.items()
+        }
+        self.layers = nn.ModuleDict(
+            {
+                name: Layer(plan, channels[plan.source], channels[plan.coarse], name in _OUTPUTS)
+                for name, plan in LAYERS.items()
+            }
+        )
+
+    def forward(self, rgb: Tensor, precision: torch.dtype = torch.float32) -> tuple[Tensor, ...]:
+        """The logarithms of the odds of ink in each pixel, of ink in 4 by 4, and of each ground in 8 by 8."""
+        made = {"features": features(rgb).to(precision).contiguous(memory_format=torch.channels_last)}
+        for name, plan in LAYERS.items():
+            made[name] = self.layers[name](made[plan.source], made[plan.coarse] if plan.coarse else None)
+        ink, gate = (functional.pixel_shuffle(made[name].float(), 2) for name in ("ink", "gate"))
+        return ink, gate, made["ground"].float()
+
+    def export(self) -> bytes:
+        """The file that src/ops/page/model.cpp reads."""
+        numbers = {name: number for number, name in enumerate(["features", *LAYERS])}
+        table = [len(LAYERS), *(numbers[name] for name in _OUTPUTS)]
+        for plan in LAYERS.values():
+            table += [
+                plan.channels,
+                plan.side,
+                numbers[plan.source],
+                numbers[plan.coarse] if plan.coarse else -1,
+            ]
+        return np.array(table, "<i4").tobytes() + b"".join(layer.words() for layer in self.layers.values())

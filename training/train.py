@@ -1,0 +1,213 @@
+"""Trains the page model on an NVIDIA GPU for a given time, and writes page_model.bin and a checkpoint."""
+
+import argparse
+import os
+import queue
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import generate
+import numpy as np
+import torch
+from model import COARSEST_CELL, PageModel
+from sheet import GRADE_SHIFT, GROUND_UNKNOWN, GROUNDS, WEIGHTS
+from sources import Sources
+from torch import Tensor
+from torch.nn import functional
+
+_SIDE = 512
+_BATCH = 24
+# The cores make pieces more slowly than the GPU learns, so it draws from the latest of them.
+_POOL_PIECES = 40000
+# For the last part of a run, the statistics of the batch norms are those that the export will have.
+_FROZEN_SHARE = 0.15
+# A lost stroke costs more than a false one.
+_INK_WEIGHT = 1.35
+_GROUND_WEIGHT = 0.25
+_GATE_WEIGHT = 0.08
+
+
+class Pieces(torch.utils.data.Dataset):
+    def __init__(self, sources: Sources, seed: int) -> None:
+        self.sources, self.seed = sources, seed
+
+    def __getitem__(self, number: int) -> Tensor:
+        return torch.from_numpy(generate.piece((self.seed << 32) + number, self.sources))
+
+
+class Pool:
+    def __init__(self, sources: Sources, seed: int) -> None:
+        workers = len(os.sched_getaffinity(0)) - 1
+        loader = torch.utils.data.DataLoader(
+            Pieces(sources, seed), 8, sampler=range(1 << 31), num_workers=workers
+        )
+        self.arrived: queue.Queue[Tensor] = queue.Queue(200)
+        self.closing = threading.Event()
+        self.collector = threading.Thread(target=self.collect, args=(iter(loader),), daemon=True)
+        self.collector.start()
+        self.pieces = torch.empty(
+            (_POOL_PIECES, 5, generate.SIDE, generate.SIDE), dtype=torch.uint8, device="cuda"
+        )
+        self.count = 0
+
+    def collect(self, batches: Iterator[Tensor]) -> None:
+        for batch in batches:
+            if self.closing.is_set():
+                return
+            self.arrived.put(batch)
+
+    def close(self) -> None:
+        self.closing.set()
+        # The collector may be waiting for room.
+        while not self.arrived.empty():
+            self.arrived.get()
+        self.collector.join()
+
+    def draw(self) -> Tensor:
+        while not self.arrived.empty() or self.count < 10 * _BATCH:
+            new, first = self.arrived.get(timeout=60), self.count % _POOL_PIECES
+            self.pieces[first : first + len(new)] = new
+            self.count += len(new)
+        left, top = torch.randint(generate.SIDE - _SIDE + 1, (2,)).tolist()
+        chosen = torch.randint(min(self.count, _POOL_PIECES), (_BATCH,), device="cuda")
+        return self.pieces[chosen][..., top : top + _SIDE, left : left + _SIDE]
+
+
+class Trainer:
+    """Muon (Jordan and others, 2024) for the weights, and Adam for the norms."""
+
+    def __init__(self, model: PageModel) -> None:
+        self.model = model
+        device = next(model.parameters()).device
+        self.weights = [layer.weight for layer in model.layers.values()]
+        widest = [max(weight.shape[axis] for weight in self.weights) for axis in (0, 1)]
+        self.momentum = torch.zeros(len(self.weights), *widest, device=device)
+        self.rate = torch.zeros((), device=device)
+        norms = [parameter for parameter in model.parameters() if parameter.ndim == 1]
+        self.adam = torch.optim.Adam(
+            norms, self.rate, (0.9, 0.99), fused=True, capturable=device.type == "cuda"
+        )
+        self.grades = torch.tensor(WEIGHTS, device=device)
+        self.bits = torch.tensor(
+            [*(1 << bit for bit in range(len(GROUNDS))), GROUND_UNKNOWN], device=device
+        ).byte()
+        self.losses = torch.zeros(3, device=device)
+
+    def loss(self, batch: Tensor) -> Tensor:
+        gain = 0.8 + 0.24 * torch.rand(len(batch), 1, 1, 1, device=batch.device)
+        ink, gate, ground = self.model((batch[:, :3] * gain).round_().clamp_(0, 255), torch.bfloat16)
+        truth, flags = batch[:, 3:4] / 255, batch[:, 4:]
+        weight = self.grades[(flags >> GRADE_SHIFT).int()] * (1 + (_INK_WEIGHT - 1) * truth)
+        cells = functional.avg_pool2d((flags & self.bits[:, None, None] > 0).half(), 8).float()
+        # A quarter of a cell is enough to count.
+        cells = (cells * 4).clamp(0, 1)
+        losses = [
+            functional.binary_cross_entropy_with_logits(ink, truth, weight),
+            functional.binary_cross_entropy_with_logits(ground, cells[:, :-1], 1 - cells[:, -1:]),
+            # With a pixel to spare around the ink.
+            functional.binary_cross_entropy_with_logits(
+                gate, (functional.max_pool2d(truth, 6, 4, 1) > 0.4).float()
+            ),
+        ]
+        self.losses.lerp_(torch.stack(losses).detach(), 0.01)
+        return losses[0] + _GROUND_WEIGHT * losses[1] + _GATE_WEIGHT * losses[2]
+
+    def step(self, batch: Tensor) -> None:
+        self.model.zero_grad()
+        self.loss(batch).backward()
+        with torch.no_grad():
+            gradients = torch.zeros_like(self.momentum)
+            for padded, weight in zip(gradients, self.weights, strict=True):
+                padded[: weight.shape[0], : weight.shape[1]] = weight.grad
+            update = gradients.lerp(self.momentum.lerp_(gradients, 0.07), 0.93)
+            update /= update.norm(dim=(1, 2), keepdim=True) + 1e-20
+            # Newton-Schulz steps bring all singular values near 1.
+            for _ in range(5):
+                square = update @ update.mT
+                update = 3.4445 * update + (2.0315 * square @ square - 4.775 * square) @ update
+            for padded, weight in zip(update * self.rate, self.weights, strict=True):
+                weight -= padded[: weight.shape[0], : weight.shape[1]]
+                # The norms undo any scale, so a fixed length keeps the rate meaning the same.
+                weight /= weight.norm(dim=1, keepdim=True)
+        self.adam.step()
+
+    def recorded(self, batch: Tensor) -> Callable[[], None]:
+        """A step on whatever `batch` then holds. Its launches would take longer than their work."""
+        stream = torch.cuda.Stream()
+        stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(stream):
+            for _ in range(3):
+                self.step(batch)
+        torch.cuda.current_stream().wait_stream(stream)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            self.step(batch)
+        replay: Callable[[], None] = graph.replay
+        return replay
+
+
+@torch.no_grad()
+def report_f_measures(model: PageModel, unseen: Sources) -> None:
+    by_collection = defaultdict(list)
+    for page in unseen.pages:
+        height, width = page.ink.shape
+        rgb = torch.from_numpy(page.rgb).to(next(model.parameters()).device).permute(2, 0, 1)[None].float()
+        padded = functional.pad(rgb, (0, -width % COARSEST_CELL, 0, -height % COARSEST_CELL), "replicate")
+        found, truth = (model(padded)[0][0, 0, :height, :width] > 0).cpu().numpy(), page.ink > 127
+        by_collection[page.name.split("_")[0]].append(
+            200 * (found & truth).sum() / (found.sum() + truth.sum())
+        )
+    for name, scores in by_collection.items():
+        print(f"{name:12} F {np.mean(scores):.1f}:", *(f"{score:.1f}" for score in scores))
+
+
+def train(model: PageModel, pool: Pool, seconds: float, rate: float) -> None:
+    trainer, batch = Trainer(model), pool.draw().contiguous()
+    step, steps, start = trainer.recorded(batch), 0, time.monotonic()
+    while (done := (time.monotonic() - start) / seconds) < 1:
+        if model.training and done > 1 - _FROZEN_SHARE:
+            model.eval()
+            step = trainer.recorded(batch)
+        trainer.rate.fill_(rate * min(steps / 200, 1, (1 - done) / 0.8))
+        batch.copy_(pool.draw())
+        step()
+        steps += 1
+        if steps % 4000 == 0:
+            print(
+                f"{done:4.0%} {steps} steps, {pool.count} pieces, losses {trainer.losses.tolist()}",
+                flush=True,
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    generate.add_source_arguments(parser)
+    parser.add_argument("--seconds", type=float, default=480)
+    parser.add_argument("--rate", type=float, default=0.012)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--resume", type=Path, help="a checkpoint to start from")
+    parser.add_argument("output", type=Path, help="a folder")
+    arguments = parser.parse_args()
+    cv2.setNumThreads(0)
+    torch.set_num_threads(1)
+    torch.manual_seed(arguments.seed)
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cuda.matmul.allow_tf32 = True
+    sources, unseen = generate.load_sources(arguments)
+    pool, model = Pool(sources, arguments.seed), PageModel().cuda()
+    if arguments.resume:
+        model.load_state_dict(torch.load(arguments.resume))
+    train(model, pool, arguments.seconds, arguments.rate)
+    pool.close()
+    torch.save(model.state_dict(), arguments.output / "checkpoint.pt")
+    (arguments.output / "page_model.bin").write_bytes(model.export())
+    torch.backends.cudnn.benchmark = False
+    report_f_measures(model, unseen)
+
+
+if __name__ == "__main__":
+    main()
