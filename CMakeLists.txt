@@ -46,6 +46,7 @@ find_package(PkgConfig REQUIRED)
 # A call each, since one call would look for every library in the others' folders too, and might find another version.
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(LIBZ REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
 
@@ -66,7 +67,7 @@ add_library(pixkiln_dependencies INTERFACE)
 target_include_directories(pixkiln_dependencies SYSTEM INTERFACE ${OPENCL_HEADERS})
 target_link_libraries(pixkiln_dependencies INTERFACE TIFF::TIFF JPEG::JPEG TBB::tbb fmt::fmt
                                                      Threads::Threads PkgConfig::SPNG PkgConfig::LIBZ PkgConfig::XXHASH
-                                                     PkgConfig::OPENEXR ${CMAKE_DL_LIBS})
+                                                     PkgConfig::DEFLATE PkgConfig::OPENEXR ${CMAKE_DL_LIBS})
 
 add_library(pixkiln_objects OBJECT ${sources})
 target_include_directories(pixkiln_objects PRIVATE include src ${PROJECT_BINARY_DIR}/kernels)

@@ -8,7 +8,8 @@ namespace {
 
 std::vector<Case> all_cases() {
   std::vector<Case> cases;
-  for (const auto family : {array_cases, page_cases, frame_cases, blend_cases})
+  for (const auto family :
+       {array_cases, page_cases, frame_cases, warp_cases, filter_cases, blend_cases, fuse_cases, jpeg_cases})
     std::ranges::copy(family(), std::back_inserter(cases));
   return cases;
 }

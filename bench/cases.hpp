@@ -18,6 +18,8 @@ struct Workload {
   std::size_t bytes = 0;
   /// Of one call's filters, where their number varies.
   double taps = 0;
+  /// One call does so many, and the time and `bytes` are those of one.
+  std::size_t items = 1;
 };
 
 /// What a variation may cost.

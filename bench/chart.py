@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from results import Match, Row, digits, library_of, matches
+from results import JOB_PARTS, Match, Row, digits, library_of, matches
 
 # These stand out from white and from black alike.
 TEXT, AHEAD, BEHIND = "#747d88", "#2f81f7", "#d9730d"
@@ -27,7 +27,7 @@ def title_of(results: Row) -> str:
 
 def draw_chart(all_results: list[Row]) -> str:
     panels = [hardest(results) for results in all_results]
-    parts = ("cases", "jobs", "batch")
+    parts = ("cases", *JOB_PARTS)
     order = [
         (part != "cases", row["name"]) for part in parts for each in all_results for row in each.get(part, [])
     ]

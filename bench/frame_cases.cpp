@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstring>
 #include <deque>
 
 #include "base/layout.hpp"
 #include "bench/workloads.hpp"
+#include "pixkiln/error.hpp"
 #include "tests/reference/frames.hpp"
+#include "tests/reference/video_pictures.hpp"
 
 namespace pixkiln::bench {
 namespace {
@@ -150,6 +153,96 @@ Case bwdif_case(std::string case_name, FrameFormat format, Bound bound = {}) {
           [format](const Context& context) { return bwdif_workload(format, context); }, std::move(bound)};
 }
 
+Workload tone_map_case(const Context& context) {
+  const FrameFormat format{.pixels = PixelFormat::p010,
+                           .width = 3840,
+                           .height = 2160,
+                           .transfer = ColourTransfer::pq,
+                           .peak_nits = 1000};
+  const FrameConversion to{.pixels = PixelFormat::yuv420p, .sdr = true};
+  // The reference is slow, so it checks a few rows, which then repeat.
+  constexpr int rows = 24;
+  Planes few;
+  for (const Shape& shape : FrameFormat{PixelFormat::yuv420p10, format.width, rows}.plane_shapes()) {
+    const HostImage photo = reference::photo(shape, few.size());
+    few.push_back(reference::paint(shape, [&](int x, int y, int) {
+      const double share = reference::sample(photo.view(), x, y) / 65535;
+      return std::round(few.empty() ? 64 + 700 * share : 432 + 160 * share);
+    }));
+  }
+  Planes planes;
+  for (const Shape& shape : format.plane_shapes()) {
+    const std::size_t first = planes.size();
+    const HostImage packed = reference::paint(
+        with_size(shape, shape.width, few[first].shape().height),
+        [&](int x, int y, int c) { return 64 * reference::sample(few[first + c].view(), x, y); });
+    planes.push_back(repeated(packed.view(), shape.height));
+  }
+  std::vector<Frame> frames;
+  while (frames.size() < rotation_of(format.bytes()))
+    frames.push_back(upload_planes(format, planes, context));
+  const Frame mapped = convert(frames[0], to);
+  const Planes expected = reference::tone_map_420(few, format, 8);
+  for (std::size_t p = 0; p < expected.size(); ++p) {
+    const Rect above_the_joint{0, 0, expected[p].shape().width, expected[p].shape().height - 2};
+    require_equal(crop(mapped.planes()[p], above_the_joint),
+                  reference::part_of(expected[p].view(), above_the_joint), 1);
+  }
+  return {[=](std::size_t call) { start_planes(convert(frames[call % frames.size()], to)); },
+          format.bytes() + mapped.format().bytes()};
+}
+
+// A view that swings across a picture, with new noise in each frame.
+Workload denoise_case(const Context& context) {
+  const FrameFormat format{PixelFormat::yuv420p, 1920, 1080};
+  const std::size_t count = rotation_of(format.bytes());
+  constexpr int swing = 40;
+  const auto shift_of = [&](std::size_t frame) {
+    return 2 * static_cast<int>(std::lround(
+                   swing / 4.0 *
+                   (1 + std::sin(6.283 * static_cast<double>(frame) / static_cast<double>(count)))));
+  };
+  const HostImage scene = reference::paint({format.width + swing, 216}, [](int x, int y, int) {
+    return std::round(128 + 50 * std::sin(x / 9.0 + std::sin(y / 5.73)) +
+                      30 * std::sin(x / 41.0 + y / 34.38));
+  });
+  const Image clean = upload(repeated(scene.view(), format.height).view(), context);
+  const Image grain =
+      upload(reference::noise(
+                 {format.width + 7 * static_cast<int>(count), format.height + 3 * static_cast<int>(count)}, 1)
+                 .view(),
+             context);
+  const auto part = [&](std::size_t frame, const Shape& shape, int scale) {
+    return crop(clean, {shift_of(frame) / scale, 0, shape.width, shape.height});
+  };
+  std::vector<Frame> frames;
+  for (std::size_t n = 0; n < count; ++n) {
+    std::vector<Image> planes;
+    for (const Shape& shape : format.plane_shapes()) {
+      const Image own_grain =
+          crop(grain, {7 * static_cast<int>(n), 3 * static_cast<int>(n), shape.width, shape.height});
+      planes.push_back(part(n, shape, planes.empty() ? 1 : 2) - 13 + own_grain / 10);
+      planes.back().evaluate();
+    }
+    frames.emplace_back(format, planes);
+  }
+  const auto pipeline = std::make_shared<VideoPipeline>(
+      VideoFormat{format},
+      PictureOptions{.deinterlace = Deinterlace::off, .denoise = DenoiseStrength::medium});
+  std::vector<TimedFrame> third;
+  for (std::size_t n = 0; n < 4; ++n) third = pipeline->push({frames[n]});
+  const auto error_of = [&](const Frame& frame) {
+    const auto floats = [](const Image& image) { return convert(image, {Sample::f32}); };
+    return mean(abs(floats(frame.planes()[0]) - floats(part(2, format.plane_shapes()[0], 1)))).at(0);
+  };
+  if (!(error_of(third.at(0).frame) < error_of(frames[2]) / 2))
+    throw Error("denoise left more than half of the noise");
+  const auto start = [frames, pipeline](std::size_t call) {
+    for (const TimedFrame& ready : pipeline->push({frames[call % frames.size()]})) start_planes(ready.frame);
+  };
+  return {start, 2 * format.bytes()};
+}
+
 }  // namespace
 
 std::vector<Case> frame_cases() {
@@ -172,6 +265,8 @@ std::vector<Case> frame_cases() {
       bwdif_case("bwdif-odd", {yuv420p, 1917, 1080}, no_cliff_from("bwdif")),
       bwdif_case("bwdif-10bit", {yuv420p10, 1920, 1080}, no_cliff_from("bwdif")),
       bwdif_case("bwdif-256", {yuv420p, 256, 256}, call_alone()),
+      {"tone-map", "p010 3840x2160 in PQ to yuv420p in BT.709", tone_map_case},
+      {"denoise", "yuv420p 1920x1080, medium, with motion and noise measured", denoise_case},
   };
 }
 

@@ -39,6 +39,10 @@ constexpr Shape photo_shape{4000, 3000, 3};
 constexpr int photo_count = 6;
 constexpr Rect panorama{0, 0, 10000, 5200};
 
+/// Takes the result of `warp` to a sheet that fills most of a photo, a little tilted and seen from below.
+constexpr std::array<std::array<double, 3>, 3> keystone{
+    {{0.86, -0.09, 300}, {0.04, 0.8, 60}, {4e-6, -3e-5, 1}}};
+
 constexpr Point photo_corner(int index) {
   return {3000 * (index % 3), 2200 * (index / 3)};
 }

@@ -19,6 +19,12 @@ from results import ONLY_DECODING, Row, library_of
 Command = Sequence[str | Path]
 CORES = len(os.sched_getaffinity(0))
 FFMPEG = ("ffmpeg", "-nostdin", "-loglevel", "error")
+#: FFmpeg's usual filters from HDR with a peak of 1000 nits to SDR.
+TONE_MAP = (
+    "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
+    "tonemap=hable:peak=4.93:desat=0,zscale=t=bt709:m=bt709:r=tv,format=yuv420p"
+)
+NLMEANS = "nlmeans=s=5:r=9"
 
 
 def empty_folder(path: Path) -> Path:
@@ -59,6 +65,10 @@ def version_of(program: str) -> str:
     return found[0] if found else "of unknown version"
 
 
+def leptonica_on_each_core(pages: Sequence[Path]) -> list[Command]:
+    return [["leptonica_scan", *pages[core::CORES]] for core in range(min(CORES, len(pages)))]
+
+
 @dataclass
 class Job:
     workload: str
@@ -88,13 +98,18 @@ class Jobs:
 
     def scan(self, dpi: int, count: int) -> Job:
         pages = self.inputs("pages", dpi, count)
-        shares: list[Command] = [["leptonica_scan", *pages[core::CORES]] for core in range(min(CORES, count))]
-        peers: dict[str, Sequence[Command]] = {"Leptonica": shares}
+        peers: dict[str, Sequence[Command]] = {"Leptonica": leptonica_on_each_core(pages)}
         # That baseline gives a core a whole file, and so needs many.
         if count >= 100:
             peers[ONLY_DECODING] = [["libtiff_decode", *pages]]
         ours: Command = ["scan", "-o", "./"]
         return Job(f"{count} tilted A4 pages, {dpi} dpi grey LZW", [*ours, *pages], peers, [*ours, pages[0]])
+
+    def colour_scan(self, kind: str, count: int) -> Job:
+        pages = self.inputs(kind.lower(), 300, count)
+        workload = f"{count} tilted A4 pages, 300 dpi colour {kind} of {pages[0].stat().st_size / 1e6:.2g} MB"
+        ours: Command = ["scan", "-o", "./"]
+        return Job(workload, [*ours, *pages], {"Leptonica": leptonica_on_each_core(pages)}, [*ours, pages[0]])
 
     def video(self, width: int, count: int) -> Job:
         (frames,) = self.inputs("frames", width, count)
@@ -105,6 +120,59 @@ class Jobs:
             f"{count} bare NV12 frames of {size} to {half}, Lanczos, as Y4M",
             [*ours, "--filter", "lanczos", "-o", "out.y4m"],
             {"FFmpeg zscale": [[*FFMPEG, *raw, "-vf", f"zscale=s={half}:f=lanczos", "out.y4m"]]},
+        )
+
+    def sdr(self, width: int, count: int) -> Job:
+        (frames,) = self.inputs("hdr", width, count)
+        size = f"{width}x{width * 9 // 16}"
+        ours = ["video", str(frames), "--raw", f"p010:{size}", "--in-transfer", "pq", "--in-peak", "1000"]
+        tags = ["-color_trc", "smpte2084", "-color_primaries", "bt2020", "-colorspace", "bt2020nc"]
+        raw = ["-f", "rawvideo", "-pix_fmt", "p010le", "-s", size, *tags, "-i", str(frames)]
+        return Job(
+            f"{count} bare P010 frames of {size} in PQ to BT.709, as Y4M",
+            [*ours, "--sdr", "-o", "out.y4m"],
+            {"FFmpeg zscale and tonemap": [[*FFMPEG, *raw, "-vf", TONE_MAP, "out.y4m"]]},
+        )
+
+    def denoise(self, width: int, count: int) -> Job:
+        (frames,) = self.inputs("noisy", width, count)
+        size = f"{width}x{width * 9 // 16}"
+        raw = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", size, "-i", str(frames)]
+        return Job(
+            f"{count} noisy 4:2:0 frames of {size}, medium, as Y4M",
+            ["video", str(frames), "--raw", f"yuv420p:{size}", "--denoise", "medium", "-o", "out.y4m"],
+            {"FFmpeg nlmeans": [[*FFMPEG, *raw, "-vf", NLMEANS, "out.y4m"]]},
+        )
+
+    def clip(self, name: str, width: int, count: int) -> Path:
+        """From the data's clips/ if it is there, since a small build of FFmpeg cannot make it."""
+        if self.data and (ready := self.data / "clips" / name).exists():
+            return ready
+        return self.inputs(Path(name).stem, width, count)[0]
+
+    def dvd(self) -> Job:
+        """FFmpeg is told of the telecine and the bars, which pixkiln must find."""
+        clip = self.clip("dvd.mkv", 720, 144)
+        ours: Command = ["video", clip, "--auto", "--denoise", "medium", "-o", "out.mkv"]
+        film = "fieldmatch,yadif=deint=interlaced,decimate,crop=720:360"
+        peers: dict[str, Sequence[Command]] = {
+            f"FFmpeg {denoiser.split('=')[0]}": [
+                [*FFMPEG, "-i", clip, "-vf", f"{film},{denoiser}", "-c:a", "copy", "out.mkv"]
+            ]
+            for denoiser in (NLMEANS, "hqdn3d")
+        }
+        workload = "6 s of grainy, telecined MPEG-2 between bars, `--auto --denoise medium`, to H.264"
+        return Job(workload, ours, peers, [*ours, "--end", "1"])
+
+    def web(self) -> Job:
+        clip = self.clip("hdr10.mp4", 3840, 36)
+        ours: Command = ["video", clip, "--web", "-o", "out.mp4"]
+        theirs: Command = ["-i", clip, "-vf", TONE_MAP, "-c:a", "copy", "-movflags", "+faststart", "out.mp4"]
+        return Job(
+            "1.5 s of 3840x2160 HEVC in PQ, `--web`, to H.264",
+            ours,
+            {"FFmpeg zscale and tonemap": [[*FFMPEG, *theirs]]},
+            [*ours, "--end", "0.04"],
         )
 
     def blend(self, layers: list[Path], source: str) -> Job:
@@ -121,24 +189,36 @@ class Jobs:
         subprocess.run(["nona", "-m", "TIFF_m", "-o", self.scratch / "layer", project], check=True)
         return self.blend(sorted(self.scratch.glob("layer0*.tif")), "of nona's layers of a real panorama")
 
-    def compare(self, name: str, job: Job) -> Row:
-        """A first run compiles the kernels, and is not counted."""
+    def compare(self, name: str, job: Job, patience: float = 10) -> Row:
+        """A first run compiles the kernels, and is not counted. Peers get a third of the patience."""
         run_once([["pixkiln", *(job.warm_up or job.arguments)]], self.output)
         ours: list[Command] = [["pixkiln", *job.arguments]]
-        row = {"name": name, "workload": job.workload, **median_run(ours, self.output, 10), "peers": []}
+        row = {"name": name, "workload": job.workload, **median_run(ours, self.output, patience), "peers": []}
         for peer, commands in job.peers.items():
             if self.has(library_of(peer), program := commands[0][0]):
-                timing = median_run(commands, self.output)
+                timing = median_run(commands, self.output, patience / 3)
                 row["peers"].append({"peer": peer, "version": version_of(str(program)), **timing})
         return row
 
     def standard(self) -> Iterator[Row]:
         yield self.compare("scan", self.scan(600, 8))
         yield self.compare("video", self.video(3840, 60))
+        yield self.compare("video-sdr", self.sdr(3840, 20))
+        yield self.compare("video-denoise", self.denoise(1920, 30))
         yield self.compare("blend", self.panorama())
 
     def batch(self) -> Iterator[Row]:
         yield self.compare("scan-batch", self.scan(300, 200))
+
+    def colour(self) -> Iterator[Row]:
+        count = min(200, 13 * CORES)
+        yield self.compare("scan-jpeg", self.colour_scan("JPEG", count), patience=4)
+        yield self.compare("scan-png", self.colour_scan("PNG", count), patience=4)
+
+    def codecs(self) -> Iterator[Row]:
+        if self.has("FFmpeg", "ffmpeg"):
+            yield self.compare("video-dvd", self.dvd(), patience=2)
+            yield self.compare("video-web", self.web(), patience=2)
 
     def small_jobs(self) -> Iterator[Job]:
         """Little is left of them but start-up."""

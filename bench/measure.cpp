@@ -29,7 +29,8 @@ double median_milliseconds(const std::function<void(std::size_t)>& start,
 Timing measure(const Case& chosen, const Context& context) {
   const double compiled_before = context.statistics().program_seconds;
   const Workload workload = chosen.prepare(context);
-  const double milliseconds = median_milliseconds(workload.start, [&] { context.finish(); });
+  const double milliseconds =
+      median_milliseconds(workload.start, [&] { context.finish(); }) / static_cast<double>(workload.items);
   return {milliseconds, 1000 * static_cast<double>(workload.bytes) / milliseconds,
           1000 * workload.taps / milliseconds, context.statistics().program_seconds - compiled_before};
 }

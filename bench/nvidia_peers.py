@@ -23,6 +23,9 @@ Trial = tuple[str, str, NDArray[Any], Callable[[Any], object]]
 ROTATED_BYTES = 120 << 20
 TABLE = np.rint(np.exp(0.45 * np.log(np.arange(256) / 255 + 0.01)) * 255 - 3).astype(np.uint8)
 BRICKS = {"dilate5": np.ones((5, 5), np.uint8), "open150": np.ones((1, 150), np.uint8)}
+# As `keystone` in inputs.hpp: from the result to the photo.
+KEYSTONE = np.array([[0.86, -0.09, 300], [0.04, 0.8, 60], [4e-6, -3e-5, 1]])
+WEIGHTS = np.random.default_rng(1).random((7, 7), np.float32) / 25
 
 
 @cache
@@ -35,6 +38,8 @@ def inputs() -> dict[str, NDArray[Any]]:
         "page": page,
         "ink": (page < 128).astype(np.uint8),
         "frame": draw_photo(3840, 3240, 1),
+        "grey": draw_photo(4000, 3000, 1),
+        "photo": np.dstack([draw_photo(4000, 3000, 1)] * 3),
     }
 
 
@@ -79,12 +84,36 @@ class PyTorch:
         def scale(frame: Any) -> Any:
             return halve(frame[None, :2160]), halve(frame[2160:].view(1080, 1920, 2).permute(2, 0, 1))
 
+        places = (
+            np.dstack([*np.meshgrid(np.arange(4000), np.arange(3000)), np.ones((3000, 4000))]) @ KEYSTONE.T
+        )
+        grid = self.upload(
+            (places[None, ..., :2] / places[..., 2:] / (3999, 2999) * 2 - 1).astype(np.float32)
+        )
+
+        def warp(photo: Any) -> Any:
+            planes = photo.permute(2, 0, 1)[None].float()
+            return self.torch.nn.functional.grid_sample(planes, grid, align_corners=True).round().byte()
+
         yield "exp", "", inputs()["floats"], self.torch.exp
         yield "log", "", inputs()["floats"], self.torch.log
         yield "chain", "", inputs()["bytes"], chain
         yield "chain", ", compiled", inputs()["bytes"], self.torch.compile(chain)
         yield "threshold", ", to bytes", inputs()["page"], lambda page: page < 128
         yield "scale", ", bicubic", inputs()["frame"], scale
+        weights = self.upload(np.tile(WEIGHTS, (3, 1, 1, 1)))
+
+        def convolve(photo: Any) -> Any:
+            planes = photo.permute(2, 0, 1)[None].float()
+            return (
+                self.torch.nn.functional.conv2d(planes, weights, padding=3, groups=3)
+                .round()
+                .clamp(0, 255)
+                .byte()
+            )
+
+        yield "warp", ", given the map", inputs()["photo"], warp
+        yield "convolve7", "", inputs()["photo"], convolve
 
 
 def integers(*values: int) -> ctypes.Structure:
@@ -176,6 +205,17 @@ class Npp(PyTorch):
 
         yield "scale", ", from planar", inputs()["frame"], scale
 
+        whole, linear = integers(0, 0, 4000, 3000), 2
+        forward = (ctypes.c_double * 9)(*np.linalg.inv(KEYSTONE).flat)
+        sides = (integers(4000, 3000), 12000, whole, floats, 12000, whole)
+        yield "warp", "", inputs()["photo"], self.call("WarpPerspective_8u_C3R", *sides, forward, linear)
+
+        median = (integers(3996, 2996), integers(5, 5), origin, other)
+        yield "median5", "", inputs()["grey"], self.call("FilterMedian_8u_C1R", 4000, page, 4000, *median)
+        window = (integers(3994, 2994), self.upload(WEIGHTS), integers(7, 7), integers(3, 3))
+        convolve = self.call("Filter32f_8u_C3R", 12000, floats, 12000, *window)
+        yield "convolve7", "", inputs()["photo"], lambda photo: convolve(photo[3, 3:])
+
 
 class UMat:
     name = "OpenCV UMat"
@@ -204,6 +244,11 @@ class UMat:
         def scale(frame: Any) -> Any:
             return cv.resize(frame, (1920, 1620), interpolation=cv.INTER_LANCZOS4)
 
+        warped, backward = self.upload(data["photo"]), cv.INTER_LINEAR | cv.WARP_INVERSE_MAP
+
+        def warp(photo: Any) -> Any:
+            return cv.warpPerspective(photo, KEYSTONE, (4000, 3000), warped, backward)
+
         yield "exp", "", data["floats"], lambda image: cv.exp(image, floats)
         yield "log", "", data["floats"], lambda image: cv.log(image, floats)
         yield "chain", ", given the table", data["bytes"], lambda image: cv.LUT(image, table, square)
@@ -222,7 +267,11 @@ class UMat:
             lambda ink: cv.morphologyEx(ink, cv.MORPH_OPEN, BRICKS["open150"], page),
         )
         yield "scale", ", Lanczos-4 on one plane", data["frame"], scale
-        yield "blend", "", np.dstack([draw_photo(4000, 3000, 1)] * 3), blend
+        yield "warp", "", data["photo"], warp
+        grey = self.upload(data["grey"])
+        yield "median5", "", data["grey"], lambda image: cv.medianBlur(image, 5, grey)
+        yield "convolve7", "", data["photo"], lambda photo: cv.filter2D(photo, -1, WEIGHTS, warped)
+        yield "blend", "", data["photo"], blend
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 #include "base/layout.hpp"
 #include "bench/workloads.hpp"
 #include "tests/reference/page.hpp"
+#include "tests/reference/page_model.hpp"
 
 namespace pixkiln::bench {
 namespace {
@@ -59,6 +60,20 @@ ImageCase opening_case(std::string name, const Brick& brick, Bound bound = {}) {
   return opening;
 }
 
+// The model's time depends on how much ink there is, so the letters fill the page to its edges.
+Workload ink_workload(const Context& context) {
+  constexpr Shape a4{2480, 3508};
+  constexpr double grain = 6;
+  // The reference would take half a minute for the whole page.
+  const HostImage piece = reference::badly_lit(reference::lettered({a4.width, 100}), grain);
+  require_equal(page::judge(upload(piece.view(), context)).ink, reference::judge(piece.view()).ink.view());
+  const HostImage whole = reference::badly_lit(reference::lettered(a4), grain);
+  std::vector<Image> pages;
+  while (pages.size() < rotation_of(bytes_of(a4))) pages.push_back(upload(whole.view(), context));
+  return {[pages](std::size_t call) { page::judge(pages[call % pages.size()]).ink.evaluate(); },
+          2 * bytes_of(a4)};
+}
+
 }  // namespace
 
 std::vector<Case> page_cases() {
@@ -82,6 +97,7 @@ std::vector<Case> page_cases() {
   add_cases(cases, opening_case("open1x150", {1, 150}, no_cliff_from("open150")));
   add_cases(cases, opening_case("open75x75", {75, 75}, no_cliff_from("open150")));
   add_cases(cases, opening_case("open600", {600, 1}, no_cliff_from("open150")));
+  cases.push_back({"ink", "the page model on 2480x3508 u8, full of letters", ink_workload});
   return cases;
 }
 

@@ -120,6 +120,16 @@ double time_scale() {
   return time_of([&] { cv::parallel_for_(cv::Range(0, count), scale_frames, cores); }) / count;
 }
 
+double time_warp() {
+  const cv::Mat photo = to_mat(reference::photo(photo_shape, 1).view());
+  cv::Matx33d matrix;
+  for (int i = 0; i < 9; ++i) matrix(i / 3, i % 3) = keystone.at(i / 3).at(i % 3);
+  cv::Mat output;
+  return time_of([&] {
+    cv::warpPerspective(photo, output, matrix, photo.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+  });
+}
+
 double time_blend() {
   std::vector<cv::Mat> photos(photo_count);
   for (int index = 0; index < photo_count; ++index)
@@ -154,6 +164,7 @@ void compare(const std::vector<std::string>& names) {
       {"dilate5", {"Leptonica DWA", time_dilation}},
       {"open150", {"Leptonica composite DWA", time_opening}},
       {"scale", {"zimg, a frame on each core", time_scale}},
+      {"warp", {"OpenCV warpPerspective", time_warp}},
       {"blend", {"OpenCV MultiBandBlender", time_blend}}};
   std::array<unsigned, 3> zimg{};
   zimg_get_version_info(zimg.data(), &zimg[1], &zimg[2]);

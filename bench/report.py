@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from chart import draw_chart
-from results import FOLDER, Match, Row, digits, label, library_of, load, matches
+from results import FOLDER, Match, Row, digits, job_rows, label, library_of, load, matches
 
 Table = Iterator[list[str]]
 PAGES = ("docs/performance.md", "bench/README.md")
@@ -83,7 +83,7 @@ def peers(all_results: list[Row]) -> Table:
 def jobs(all_results: list[Row]) -> Table:
     yield ["Machine", "Job", "Program", "Seconds", "Peak MB", "Ratio"]
     for results in all_results:
-        for job in results.get("jobs", []) + results.get("batch", []):
+        for job in job_rows(results):
             ours = [digits(job["seconds"]), f"{job['peak_mb']:.0f}", ""]
             yield [label(results), f"`{job['name']}`: {job['workload']}", "pixkiln", *ours]
             for match in matches(results):

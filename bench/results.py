@@ -10,6 +10,7 @@ from typing import Any
 
 Row = dict[str, Any]
 FOLDER = Path(__file__).parent / "results"
+JOB_PARTS = ("jobs", "batch", "colour", "codecs")
 ONLY_DECODING = "libtiff, only decoding"
 
 
@@ -28,6 +29,10 @@ def save(results: Row, path: Path) -> None:
         return json.dumps(value)
 
     path.write_text("{" + ",\n".join(f'"{key}": {text(value)}' for key, value in rounded.items()) + "}\n")
+
+
+def job_rows(results: Row) -> list[Row]:
+    return [job for part in JOB_PARTS for job in results.get(part, [])]
 
 
 def label(results: Row) -> str:
@@ -69,6 +74,6 @@ def matches(results: Row) -> Iterator[Match]:
     for row in results.get("peers", []):
         if our_ms := row.get("our_ms", ours.get(row["case"])):
             yield Match(row["case"], row, row["ms"] / our_ms)
-    for job in results.get("jobs", []) + results.get("batch", []):
+    for job in job_rows(results):
         for row in job["peers"]:
             yield Match(job["name"], row, row["seconds"] / job["seconds"], job)

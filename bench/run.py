@@ -13,12 +13,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from fuse_job import fuse_rows
 from report import tables
-from results import Row, load, save
+from results import JOB_PARTS, Row, load, save
 
 from jobs import CORES, Command, Jobs, version_of
 
-PARTS = ("cases", "peers", "jobs", "batch", "start-up")
+PARTS = ("cases", "peers", *JOB_PARTS, "start-up")
 
 
 def output_of(command: Command) -> str:
@@ -67,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", help="as for pixkiln")
     parser.add_argument(
-        "--data", type=Path, help="a folder with pano/petra/; without it, layers are generated"
+        "--data", type=Path, help="a folder with pano/petra/ or clips/; what it lacks is generated"
     )
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument(
@@ -88,8 +89,10 @@ def main() -> None:
         parts: dict[str, Callable[[], Iterable[Row]]] = {
             "cases": time_cases,
             "peers": lambda: time_peers(machine, jobs),
-            "jobs": jobs.standard,
+            "jobs": lambda: [*jobs.standard(), *fuse_rows(jobs)],
             "batch": jobs.batch,
+            "colour": jobs.colour,
+            "codecs": jobs.codecs,
             "start-up": jobs.start_up,
         }
         for part in options.parts:

@@ -1,4 +1,4 @@
-"""How well `scan` binarises the DIBCO pages, and how well Tesseract reads its pages."""
+"""How well `scan` binarises pages with a known truth, and how well Tesseract reads its pages."""
 
 import argparse
 import os
@@ -8,8 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import office_pages
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
+
+# As in training/sources.py.
+HELD_OUT_EVERY = 6
+# Of the office pages. The tests have those before it, and so had the tuning.
+FIRST_SEED = 2000
 
 
 def scan(page: Path, result: Path, *options: str) -> Path:
@@ -21,14 +27,34 @@ def ink_of(path: Path) -> NDArray[np.bool_]:
     return np.asarray(Image.open(path).convert("L")) < 128
 
 
-def report_f_measures(folder: Path, scratch: Path) -> None:
+def report_f_measures(title: str, pages: list[Path], scratch: Path) -> None:
+    """NAME_gt.png is the truth of each page."""
     scores = []
-    for truth_file in sorted(folder.glob("*_gt.png")):
-        page = truth_file.with_name(truth_file.name.replace("_gt", ""))
-        truth, found = ink_of(truth_file), ink_of(scan(page, scratch / "dibco.tif", "--no-deskew"))
+    for page in pages:
+        truth = ink_of(page.with_name(f"{page.stem}_gt.png"))
+        found = ink_of(scan(page, scratch / "bits.tif", "--no-deskew"))
         scores.append(200 * (truth & found).sum() / (truth.sum() + found.sum()))
-        print(f"{page.stem:24}{scores[-1]:8.1f}")
-    print(f"{'mean F-measure':24}{np.mean(scores):8.1f}\n")
+        print(f"{page.stem:32}{scores[-1]:8.1f}")
+    print(f"{title:32}{np.mean(scores):8.2f}\n")
+
+
+def report_office_lines(count: int, scratch: Path) -> None:
+    def outcomes(seed: int) -> list[tuple[office_pages.Line, bool, bool]]:
+        page = scratch / f"office{seed}.jpg"
+        lines = office_pages.write_page(seed, page)
+        after = office_pages.lines_read(scan(page, page.with_suffix(".tif")), lines)
+        return list(zip(lines, office_pages.lines_read(page, lines), after, strict=True))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        pages = dict(enumerate(pool.map(outcomes, range(FIRST_SEED, FIRST_SEED + count)), FIRST_SEED))
+    for seed, page in pages.items():
+        for line, before, after in page:
+            if before and not after:
+                print(f"page {seed} lost a line ({line.kind}): {line.text}")
+    read = np.array([(before, after) for page in pages.values() for _, before, after in page])
+    kept, (before, after) = read.all(axis=1).sum(), read.sum(axis=0)
+    print(f"Of {len(read)} lines of office mail, {before} are read before, and {after} after.")
+    print(f"Of those read before, {kept} are still read: {kept / before:.2%}\n")
 
 
 def edit_distance(a: str, b: str) -> int:
@@ -97,10 +123,16 @@ def report_errors(folder: Path, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder that holds dibco/ and scans/")
-    data = parser.parse_args().data
+    parser.add_argument("data", type=Path, help="a folder that holds dibco/, training/ and scans/")
+    parser.add_argument("--office-pages", type=int, default=100, help="how many to generate")
+    arguments = parser.parse_args()
+    data = arguments.data
+    held_out = sorted((data / "training").glob("*.jpg"), key=lambda page: page.stem)[::HELD_OUT_EVERY]
+    contest = [page for page in sorted((data / "dibco").glob("*.png")) if not page.stem.endswith("_gt")]
     with tempfile.TemporaryDirectory() as scratch:
-        report_f_measures(data / "dibco", Path(scratch))
+        report_office_lines(arguments.office_pages, Path(scratch))
+        report_f_measures("mean F-measure, held out", held_out, Path(scratch))
+        report_f_measures("mean F-measure, dibco/", contest, Path(scratch))
         report_errors(data / "scans", Path(scratch))
 
 

@@ -54,8 +54,12 @@ void add_cases(std::vector<Case>& cases, const ImageCase& usual,
                std::initializer_list<Variation> variations = {});
 
 std::vector<Case> array_cases();
+std::vector<Case> filter_cases();
 std::vector<Case> page_cases();
 std::vector<Case> frame_cases();
+std::vector<Case> warp_cases();
 std::vector<Case> blend_cases();
+std::vector<Case> fuse_cases();
+std::vector<Case> jpeg_cases();
 
 }  // namespace pixkiln::bench

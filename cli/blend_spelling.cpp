@@ -27,6 +27,15 @@ std::optional<Point> parse_position(std::string_view word) {
   return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
 }
 
+// A line of a list may end in a position, unless that is part of a file's name.
+std::vector<std::string_view> split_off_position(std::string_view line, const std::filesystem::path& folder) {
+  const std::size_t comma = line.rfind(',');
+  if (comma == std::string_view::npos || is_readable(folder / line)) return {line};
+  const std::size_t blank = trim(line.substr(0, comma)).find_last_of(" \t");
+  if (blank == std::string_view::npos || !parse_position(line.substr(blank))) return {line};
+  return {trim(line.substr(0, blank)), line.substr(blank)};
+}
+
 struct LayerList {
   std::vector<LayerFile> files;
   /// Of all lists, each as often as it is named: a few that name each other can make billions of lines.
@@ -39,7 +48,7 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   std::vector<LayerFile>& files = layers.files;
   if (const auto position = parse_position(word)) {
     if (files.empty() || files.back().position)
-      throw ArgumentError(fmt::format("blend: the position {} must follow the name of its layer", word));
+      throw ArgumentError(fmt::format("the position {} must follow the name of its layer", word));
     files.back().position = position;
     return;
   }
@@ -66,7 +75,10 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
   for (std::string stored; std::getline(lines, stored);) {
     const std::string_view line = trim(stored);
     if (line.empty() || line[0] == '#') continue;
-    io::blaming(list.string(), [&] { add_layer_word(line, list.parent_path(), depth + 1, layers); });
+    io::blaming(list.string(), [&] {
+      for (const std::string_view part : split_off_position(line, list.parent_path()))
+        add_layer_word(part, list.parent_path(), depth + 1, layers);
+    });
     if (files.size() > panorama::nobody)
       throw FileError(
           fmt::format("{}: the list is past the fixed limit of {} layers", list.string(), panorama::nobody));
@@ -74,19 +86,6 @@ void add_layer_word(std::string_view word, const std::filesystem::path& folder, 
 }
 
 }  // namespace
-
-std::vector<std::string> respell_for_blend(std::vector<std::string> arguments) {
-  if (!arguments.empty() && std::filesystem::path(arguments[0]).filename() == "enblend")
-    arguments.insert(arguments.begin() + 1, "blend");
-  if (arguments.size() < 2 || arguments[1] != "blend") return arguments;
-  // A value that may be left out is joined to its letter.
-  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
-    if (word->starts_with("-w") && word->size() > 2) *word = "--wrap=" + word->substr(2);
-    if (word->starts_with("-v") && word->find_first_not_of("v0123456789", 1) == std::string::npos)
-      *word = "--verbose";
-  }
-  return arguments;
-}
 
 std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words,
                                          const std::filesystem::path& output) {
@@ -110,7 +109,7 @@ Rect parse_canvas(const std::string& text) {
     rest.remove_prefix(digits.size());
   }
   if (numbers.size() != 4 || !rest.empty() || std::ranges::count(numbers, std::optional<int>{}) > 0)
-    throw ArgumentError(fmt::format("blend: -f takes WIDTHxHEIGHT or WIDTHxHEIGHT+X+Y, and not '{}'", text));
+    throw ArgumentError(fmt::format("-f takes WIDTHxHEIGHT or WIDTHxHEIGHT+X+Y, and not '{}'", text));
   return {*numbers[2], *numbers[3], *numbers[0], *numbers[1]};
 }
 
@@ -135,7 +134,7 @@ WriteOptions parse_blend_compression(std::string_view text, const std::filesyste
     options.compression = parse_compression(text);
   } else if (const std::string_view last = split_text(lower, ':').back(); !last.starts_with("jpeg")) {
     const auto quality = parse_number<int>(last);
-    if (!quality) throw ArgumentError(fmt::format("blend: '{}' does not end in a JPEG quality", text));
+    if (!quality) throw ArgumentError(fmt::format("'{}' does not end in a JPEG quality", text));
     options.quality = *quality == 0 ? 1 : *quality;
   }
   if (!extension.starts_with(is_quality ? ".jp" : ".tif")) {

@@ -1,13 +1,9 @@
-// enblend's ways of writing things. Each throws ArgumentError for text that it does not know.
+// enblend's and enfuse's ways of writing things. Each throws ArgumentError for text that it does not know.
 #pragma once
 
 #include "pixkiln/panorama.hpp"
 
 namespace pixkiln::cli {
-
-/// The arguments of a call as `enblend`, or of `blend`, in a form that CLI11 reads as enblend would. Those
-/// of any other call stay as they are.
-std::vector<std::string> respell_for_blend(std::vector<std::string> arguments);
 
 /// Names, each perhaps followed by X,Y, and @lists of more. No list may be the `output`.
 std::vector<LayerFile> parse_layer_files(const std::vector<std::string>& words,

@@ -26,6 +26,7 @@ void add_limits(CLI::App& command, Call& call, std::initializer_list<std::string
 void add_scan(CLI::App& app, Call& call);
 void add_video(CLI::App& app, Call& call);
 void add_blend(CLI::App& app, Call& call);
+void add_fuse(CLI::App& app, Call& call);
 void add_selftest(CLI::App& app, Call& call);
 
 }  // namespace pixkiln::cli

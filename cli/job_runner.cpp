@@ -8,7 +8,9 @@
 
 #include "base/stopwatch.hpp"
 #include "pixkiln/error.hpp"
+#include "runtime/choice.hpp"
 #include "runtime/device.hpp"
+#include "runtime/native/backend.hpp"
 #include "signals.hpp"
 
 namespace pixkiln::cli {
@@ -83,13 +85,15 @@ void print_times(const Context& context, const JobReport& report, std::string_vi
 
 }  // namespace
 
-void print_device(const Context& context) {
+void print_device(const Context& context, std::string_view other_reason) {
   // Context::choice() would start every driver, to learn the native device's index.
   const auto& [device, reason] = context.runtime()->choice();
-  fmt::print(stderr, "device: {} ({}, {}): {}\n", device.name, name(device.type), device.platform, reason);
+  fmt::print(stderr, "device: {} ({}, {}): {}\n", device.name, name(device.type), device.platform,
+             other_reason.empty() ? reason : other_reason);
 }
 
-int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
+int run_job(const CommonFlags& flags, std::string_view items, const std::optional<JobSize>& size,
+            const Job& job) {
   const Stopwatch stopwatch;
   // NVIDIA's driver would spend a tenth of a second making and freeing channels that a job has no use for.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
@@ -97,6 +101,9 @@ int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   catch_signals();
   LaunchLog launches(flags.show_source);
   ContextOptions options = flags.context_options();
+  const bool skips_drivers = runtime::native::was_built() &&
+                             runtime::requested_device(flags.device).empty() && size && is_small(*size);
+  if (skips_drivers) options.device = "native";
   if (flags.verbose || flags.show_source)
     options.on_launch = [&](const Launch& launch) { launches.add(launch); };
   const Context context = Context::open_in_background(options);
@@ -116,7 +123,7 @@ int run_job(const CommonFlags& flags, std::string_view items, const Job& job) {
   die_if_signalled();
   for (const std::string& failure : report.failures) fmt::print(stderr, "pixkiln: {}\n", failure);
   if (flags.verbose) {
-    print_device(context);
+    print_device(context, skips_drivers ? "the job is too small to wait for a GPU's driver" : "");
     launches.print();
     print_times(context, report, items, stopwatch.seconds());
   }

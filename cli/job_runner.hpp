@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "pixkiln/jobs.hpp"
 #include "pixkiln/limits.hpp"
+#include "small_jobs.hpp"
 
 namespace pixkiln::cli {
 
@@ -26,9 +28,11 @@ struct CommonFlags {
 using Job = std::function<JobReport(const Context&, const JobControl&)>;
 
 /// Runs the job with progress counted in `items`, and returns the exit status. After a signal the job
-/// clears up, and the process then dies of that signal.
-int run_job(const CommonFlags& flags, std::string_view items, const Job& job);
+/// clears up, and the process then dies of that signal. A small job runs natively, unless a device was named.
+int run_job(const CommonFlags& flags, std::string_view items, const std::optional<JobSize>& size,
+            const Job& job);
 
-void print_device(const Context& context);
+/// With the context's own reason, unless another is given.
+void print_device(const Context& context, std::string_view other_reason = {});
 
 }  // namespace pixkiln::cli

@@ -3,12 +3,14 @@
 #include "base/file_names.hpp"
 #include "base/limits.hpp"
 #include "base/syntax.hpp"
-#include "blend_spelling.hpp"
 #include "catalog/signatures.hpp"
 #include "commands.hpp"
+#include "files/options.hpp"
 #include "flags.hpp"
+#include "hugin_commands.hpp"
 #include "listings.hpp"
 #include "pixkiln/error.hpp"
+#include "pixkiln/run.hpp"
 
 namespace pixkiln::cli {
 
@@ -78,23 +80,36 @@ void check_run_files(const std::string& input, const Call& call) {
   files.add_result(call.output);
 }
 
+// Nothing for the caller's own OpenCL code, which needs a driver anyway.
+std::optional<JobSize> size_of_run(const std::string& input, const Call& call) {
+  constexpr double milliseconds_a_step = 5;
+  if (std::ranges::any_of(call.words, [](const std::string& step) { return step.starts_with("expression"); }))
+    return {};
+  return JobSize{{input}, milliseconds_a_step * static_cast<double>(call.words.size() + 1)};
+}
+
 void add_run(CLI::App& app, Call& call) {
   CLI::App* command = add_command(app, call, "run", "Apply operations to an image, or convert it");
   const auto input = std::make_shared<std::string>();
-  command->add_option("IN", *input, "TIFF, PNG, JPEG, EXR or PNM")->required();
+  command->add_option("IN", *input, "An image file, a PDF, a pipe, or - for standard input")->required();
   command->add_option("OP", call.words, "NAME or NAME:key=value,...; see `pixkiln ops`");
-  command->add_option("-o,--output", call.output, ".tif, .pdf, .png, .jpg, .exr, .pbm, .pgm or .ppm")
+  command
+      ->add_option("-o,--output", call.output,
+                   ".tif, .pdf, .png, .jpg, .webp, .exr, .pbm, .pgm or .ppm; or - with --format")
       ->required();
+  const auto options = std::make_shared<RunOptions>();
+  add_flags(*command, files::run_options(), *options);
   command->add_flag("--show-source", call.common.show_source,
                     "Print the OpenCL source of each launch to standard error");
   add_limits(*command, call, {"pixels", "pages"});
-  command->callback([&call, input] {
+  command->callback([&call, input, options] {
     std::vector<ImageFunction> steps(call.words.size());
     std::transform(call.words.begin(), call.words.end(), steps.begin(), parse_operation);
     check_run_files(*input, call);
-    call.status = run_job(call.common, "pages", [&](const Context& context, const JobControl& control) {
-      return run(*input, steps, call.output, context, control);
-    });
+    call.status = run_job(call.common, "pages", size_of_run(*input, call),
+                          [&](const Context& context, const JobControl& control) {
+                            return run_with(*input, steps, call.output, *options, context, control);
+                          });
   });
 }
 
@@ -104,8 +119,9 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", "pixkiln " PIXKILN_VERSION);
   app.require_subcommand(1);
   Call call;
-  for (const auto add : {add_scan, add_video, add_blend, add_run, add_listings, add_selftest}) add(app, call);
-  const std::vector<std::string> arguments = respell_for_blend({argv, argv + argc});
+  for (const auto add : {add_scan, add_video, add_blend, add_fuse, add_run, add_listings, add_selftest})
+    add(app, call);
+  const std::vector<std::string> arguments = respell_for_hugin(app, {argv, argv + argc});
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::ParseError& error) {

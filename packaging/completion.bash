@@ -4,7 +4,7 @@ _pixkiln() {
   if ((COMP_CWORD == 1)); then
     words="--help --version $("$program" --help | grep -oE '^  [a-z]+')"
   elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --device ]]; then
-    words="cpu gpu"
+    words="cpu gpu native"
   elif [[ $typed == -* ]]; then
     words=$("$program" "$command" --help 2>/dev/null | grep -oE '^  -[^ ]+' | grep -oE -- '--?[a-z][a-z-]*')
   elif [[ $command == ops || ($command == run && $COMP_CWORD -gt 2 && ${COMP_WORDS[COMP_CWORD - 1]} != -*) ]]; then

@@ -46,6 +46,9 @@ void write_text(const fs::path& path, std::string_view text) {
   file.commit();
 }
 
+// Only a kernel that asks for this macro gains from VNNI.
+constexpr const char* dot_products_macro = "BYTE_DOT_PRODUCTS";
+
 // Fused kernels are for speed alone, which the oldest processors can do without. AVX-512 pays on the jobs'
 // usual paths, and in stages, which take no time to compile.
 std::vector<InstructionSet> instruction_sets_for(const WantedProgram& program, const Toolchain& tools) {
@@ -53,6 +56,8 @@ std::vector<InstructionSet> instruction_sets_for(const WantedProgram& program, c
   std::vector sets{InstructionSet::avx2};
   if (program.use != Use::fused) sets.push_back(InstructionSet::baseline);
   if (program.hot || program.use == Use::stage) sets.push_back(InstructionSet::avx512);
+  if (program.source.find(dot_products_macro) != std::string::npos)
+    sets.push_back(InstructionSet::avx512vnni);
   return sets;
 }
 
@@ -65,7 +70,8 @@ Words flags_for(InstructionSet set, const Toolchain& tools) {
                "-fno-vectorize"};
   if (set == InstructionSet::baseline) return common;
   if (set == InstructionSet::avx2) return common + Words{"-march=x86-64-v3"};
-  return common + Words{"-march=x86-64-v4", "-mprefer-vector-width=512"};
+  Words wide = common + Words{"-march=x86-64-v4", "-mprefer-vector-width=512"};
+  return set == InstructionSet::avx512 ? wide : wide + Words{"-mavx512vnni", "-D", dot_products_macro};
 }
 
 // What one run of Clang compiles: a kernel, or many stages, each of which takes less time than Clang's start.
@@ -80,7 +86,9 @@ class Compiler {
   explicit Compiler(const Toolchain& tools) : tools_(tools) { fs::create_directories(tools.cache); }
 
   [[nodiscard]] fs::path compile(const Unit& unit) const {
-    const Words flags = flags_for(unit.set, tools_);
+    Words flags = flags_for(unit.set, tools_);
+    if (!tools_.fuzzed.empty() && unit.kernel.starts_with(tools_.fuzzed))
+      flags = flags + Words{"-fsanitize=fuzzer-no-link,address,undefined", "-fno-sanitize-recover=all"};
     std::string source = standard_library() + unit.source;
     const auto complete = [&](const fs::path& file) {
       if (unit.kernel.empty()) return;

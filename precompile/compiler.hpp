@@ -15,6 +15,8 @@ struct Toolchain {
   std::string archiver;
   /// Objects are named by a hash of their source, flags and compiler. Builds may share the folder.
   std::filesystem::path cache;
+  /// Kernels whose names start so get the fuzzer's sanitizers. Empty for none.
+  std::string fuzzed;
 };
 
 /// `prelude` is the text that every program starts with, and that a stage's own lacks. Throws Error.

@@ -1,4 +1,5 @@
 // pixkiln_precompile CLANG VERSION TARGET ARCHIVER CACHE LIBRARY compiles the native back end's programs.
+// One more argument names the kernels, by how their names start, that are to be compiled for the fuzzer.
 // pixkiln_precompile --list prints how many variants of each kernel that takes.
 #include <fmt/format.h>
 
@@ -29,10 +30,13 @@ int run_tool(const std::vector<std::string>& words) {
     list(wanted);
     return 0;
   }
-  if (words.size() != 6) throw Error("give CLANG VERSION TARGET ARCHIVER CACHE LIBRARY, or --list");
+  if (words.size() != 6 && words.size() != 7)
+    throw Error("give CLANG VERSION TARGET ARCHIVER CACHE LIBRARY, or --list");
   const std::string prelude =
       graph::start_program(*context.runtime(), "stages", graph::spans_for(*context.runtime(), 1)).source();
-  build_library(wanted, prelude, {words[0], words[1], words[2], words[3], words[4]}, words[5]);
+  build_library(wanted, prelude,
+                {words[0], words[1], words[2], words[3], words[4], words.size() == 7 ? words[6] : ""},
+                words[5]);
   return 0;
 }
 

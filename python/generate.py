@@ -41,7 +41,7 @@ Each operation has the same name and options on the command line, in [Python](py
   `seed_fill:seeds=marks.tif`. Arithmetic takes a number as `value=`, or an image as `file=`.
 - Arithmetic keeps the image's type, so integers round and saturate at each step. To avoid that, start with
   `convert:to=f32`.
-- Scaling, blurs, rotation and pyramids weigh colour by [alpha](library.md#alpha) where it is declared.
+- Scaling, blurs, rotation, warps and pyramids weigh colour by [alpha](library.md#alpha) where it is declared.
   Other operations treat alpha like any channel, unless they say otherwise. So `grey`, `threshold` and
   `sauvola` see the colour of clear pixels, unless `over_white` comes first.
 - `--verbose` lists the launches, and `--show-source` prints their programs.
@@ -82,11 +82,16 @@ def typed_dictionary(name: str, job: str, base: str = "TypedDict", base_job: str
 
 
 def job_types() -> str:
-    facts = "\n".join(f"    {name}: {annotation}" for name, annotation in _core.page_facts())
+    declared = _core.page_facts()
+    facts = "\n".join(f"    {name}: {kind}" for name, kind, in_tuples, _ in declared if in_tuples)
+    attributes = "\n".join(
+        f"    {name}: {kind} = {default!r}" for name, kind, in_tuples, default in declared if not in_tuples
+    )
     return f'''# {NOTICE}
 """The jobs' keywords, each set a plain dict for scan(..., **options), and what they find out."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
@@ -98,18 +103,27 @@ from pixkiln._image import Image, PathLike
 {typed_dictionary("ScanOptions", "scan", "PageOptions", "clean_page")}
 {typed_dictionary("VideoOptions", "video")}
 {typed_dictionary("BlendOptions", "blend")}
+{typed_dictionary("FuseOptions", "fuse")}
 
-class CleanPage(NamedTuple):
+class _CleanPageTuple(NamedTuple):
     image: Image
 {facts}
 
-class ScannedPage(NamedTuple):
-    """A line of `pixkiln scan --report`. Pages count from 1."""
+class CleanPage(_CleanPageTuple):
+    """A page and what was found out about it. Unpacking leaves out the attributes below."""
 
+{attributes}
+
+class _ScannedPageTuple(NamedTuple):
     file: Path
     page: int
 {facts}
     error: str | None
+
+class ScannedPage(_ScannedPageTuple):
+    """A line of `pixkiln scan --report`. Pages count from 1. Unpacking leaves out the attributes below."""
+
+{attributes}
 '''
 
 

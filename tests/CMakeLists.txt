@@ -1,8 +1,8 @@
 # The plain references also check each benchmark's result, so they are always built.
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 add_library(pixkiln_reference STATIC ${references})
-target_include_directories(pixkiln_reference PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(pixkiln_reference PUBLIC pixkiln PRIVATE fmt::fmt)
+target_include_directories(pixkiln_reference PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(pixkiln_reference PUBLIC pixkiln PRIVATE fmt::fmt JPEG::JPEG)
 
 # `pixkiln selftest` runs these.
 file(GLOB checks CONFIGURE_DEPENDS checks/*checks.cpp)

@@ -57,8 +57,8 @@ Wrap parse_wrap(std::string_view name);
 
 struct LayerBlendOptions {
   /// How many times the picture is halved, 1 to 29: differences fade over about 2^levels pixels either
-  /// side of a seam. By default that follows the widest overlap, and -1 to -29 take so many fewer. It is
-  /// cut down to what the largest layer has room for.
+  /// side of a seam. By default that follows the size of the result and of the overlaps, and -1 to -29 take
+  /// so many fewer. It is cut down to what the largest layer has room for.
   std::optional<int> levels{};
   Wrap wrap = Wrap::none;
   /// The result covers this as well as all layers.

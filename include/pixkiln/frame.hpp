@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "pixkiln/binding.hpp"
 #include "pixkiln/resize.hpp"
 
 namespace pixkiln::runtime {
@@ -41,6 +42,22 @@ enum class ColourMatrix {
   bt2020 = 9,
 };
 
+/// The colours of pure red, green and blue. The numbers are those of ITU-T H.273, and any other may be
+/// carried.
+enum class ColourPrimaries {
+  bt709 = 1,
+  /// Read as BT.2020 in an HDR frame.
+  unspecified = 2,
+  bt470bg = 5,
+  bt601 = 6,
+  bt2020 = 9,
+  display_p3 = 12,
+};
+
+/// How samples stand for light. The numbers are those of ITU-T H.273, and any other may be carried.
+/// `pq` and `hlg` are HDR.
+enum class ColourTransfer { bt709 = 1, unspecified = 2, pq = 16, hlg = 18 };
+
 /// `unspecified` is read as limited in YUV, and as full in grey and RGB.
 enum class ColourRange { unspecified, limited, full };
 
@@ -54,6 +71,8 @@ std::string_view name(ColourMatrix matrix);
 /// These take any letter case and FFmpeg's spellings. They throw ArgumentError, listing the names.
 PixelFormat parse_pixel_format(std::string_view name);
 ColourMatrix parse_colour_matrix(std::string_view name);
+ColourPrimaries parse_colour_primaries(std::string_view name);
+ColourTransfer parse_colour_transfer(std::string_view name);
 ColourRange parse_colour_range(std::string_view name);
 ChromaSiting parse_chroma_siting(std::string_view name);
 FieldOrder parse_field_order(std::string_view name);
@@ -74,6 +93,11 @@ struct FrameFormat {
   ColourRange range = ColourRange::unspecified;
   /// A pixel's width to its height. 0:0 is unknown, and read as square.
   Ratio aspect{};
+  ColourPrimaries primaries = ColourPrimaries::unspecified;
+  ColourTransfer transfer = ColourTransfer::unspecified;
+  /// The brightest light in a PQ clip, as its metadata says: MaxCLL, or else the mastering display's peak.
+  /// 0 is unknown.
+  float peak_nits = 0;
 
   /// Subsampled sizes are rounded up. Interleaved samples are channels: two in NV12's chroma, and four for
   /// each two pixels of YUYV.
@@ -166,15 +190,22 @@ struct FrameConversion {
   std::optional<ChromaSiting> siting{};
   /// An ordered pattern instead of rounding, where the result has fewer bits.
   bool dither = false;
+  /// Tone-maps PQ and HLG to BT.709 for a BT.1886 display, in 8 bits unless `pixels` is set. Other frames
+  /// stay as they are. Without `peak_nits`, convert() waits for the frame to measure its peak.
+  bool sdr = false;
 };
 
 /// The format that convert() gives. Its aspect keeps the displayed shape.
 FrameFormat converted(const FrameFormat& format, const FrameConversion& to);
 /// Within 1 of zimg (2 if 16 bits are also enlarged), and equal to it if depth, range and matrix stay.
-/// Interlaced frames are scaled field by field. Primaries and transfer are not converted.
+/// Interlaced frames are scaled field by field. Only `sdr` converts primaries and transfer.
 Frame convert(const Frame& frame, const FrameConversion& to);
 Frame convert(const Frame& frame, PixelFormat to);
 Frame resize(const Frame& frame, const ResizeOptions& options);
 
 }  // namespace pixkiln
 #pragma GCC visibility pop
+
+PIXKILN_BINDS(FrameFormat, 8, self.pixels, self.width, self.height, self.siting, self.fields, self.matrix,
+              self.range, self.aspect);
+PIXKILN_BINDS(FrameConversion, 6, self.pixels, self.size, self.matrix, self.range, self.siting, self.dither);

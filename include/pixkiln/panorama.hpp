@@ -28,6 +28,19 @@ struct BlendOptions {
   std::string save_masks{};
   /// Likewise. They take the place of the search for seams.
   std::string load_masks{};
+  /// Writes only the largest rectangle of the result that has no pixel with alpha 0.
+  bool crop = false;
+
+  /// A structured binding takes the members up to `load_masks`, however many follow them.
+  template <std::size_t index, typename Self>
+  requires std::is_same_v<std::remove_cvref_t<Self>, BlendOptions>
+  friend constexpr decltype(auto) get(Self&& self) {
+    // NOLINTBEGIN(bugprone-use-after-move): each takes another member.
+    return std::get<index>(std::forward_as_tuple(
+        std::forward<Self>(self).layers, std::forward<Self>(self).file, std::forward<Self>(self).seams,
+        std::forward<Self>(self).save_masks, std::forward<Self>(self).load_masks));
+    // NOLINTEND(bugprone-use-after-move)
+  }
 };
 
 /// What blend_layers() gives, as TIFF, PNG, JPEG or EXR. It works in tiles, so neither the layers nor the
@@ -39,3 +52,11 @@ JobReport blend(const std::vector<LayerFile>& inputs, const std::filesystem::pat
 
 }  // namespace pixkiln
 #pragma GCC visibility pop
+
+template <>
+struct std::tuple_size<pixkiln::BlendOptions> : std::integral_constant<std::size_t, 5> {};
+
+template <std::size_t index>
+struct std::tuple_element<index, pixkiln::BlendOptions> {
+  using type = std::remove_reference_t<decltype(get<index>(std::declval<pixkiln::BlendOptions&>()))>;
+};

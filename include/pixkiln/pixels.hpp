@@ -76,6 +76,11 @@ struct Metadata {
   /// Operations that mix pixels then weigh each one's colour by it. An Image with one or three channels
   /// never has this set.
   bool alpha = false;
+  /// What the camera noted, from its TIFF header on, and an XMP packet in UTF-8. Pixels are read upright, so
+  /// the rotation tag in each is 1. A file that is written gets its own size and resolution in the Exif
+  /// block, and no thumbnail.
+  std::shared_ptr<const std::vector<std::uint8_t>> exif{};
+  std::shared_ptr<const std::vector<std::uint8_t>> xmp{};
 
   /// `auto [resolution, position, profile] = metadata` binds these three members, however many follow them.
   template <std::size_t index, typename Self>

@@ -33,6 +33,15 @@ Image eight_bit(const Image& image);
 /// Leptonica's `(3R + 5G + 2B + 5) / 10`, of u8 or u16. Alpha is dropped, and bits become u8.
 Image grey(const Image& image);
 
+enum class GreyWeights { leptonica, rec601, rec709 };
+
+struct GreyOptions {
+  GreyWeights weights = GreyWeights::leptonica;
+};
+
+/// grey() with a choice of weights. OpenCV and Pillow use Rec. 601. Both functions also take floats.
+Image grey_with(const Image& image, const GreyOptions& options);
+
 /// Lays an image with alpha over white, rounding down. Any other is returned as it is.
 Image over_white(const Image& image);
 

@@ -1,6 +1,9 @@
 // What `video` does to pictures, frame by frame, for a player or transcoder.
 #pragma once
 
+#include <string>
+
+#include "pixkiln/denoise.hpp"
 #include "pixkiln/frame.hpp"
 
 #pragma GCC visibility push(default)
@@ -29,7 +32,7 @@ enum class Deinterlace {
 /// In any letter case, with "auto" for `automatic`. Throws ArgumentError, listing the names.
 Deinterlace parse_deinterlace(std::string_view name);
 
-/// In the order in which they act.
+/// Fields are dealt with first. Then a frame is turned, cropped, denoised and converted.
 struct PictureOptions {
   /// Gives back the film's frames wherever there is a 3:2 pattern.
   bool detelecine = false;
@@ -40,6 +43,17 @@ struct PictureOptions {
   Margins crop{};
   /// Without `pixels`, frames come out in the input's format.
   FrameConversion output{};
+  /// Tells progressive, interlaced and telecined stretches apart, and finds the field order, from the
+  /// pictures alone. `deinterlace` then chooses the filter for the interlaced ones.
+  bool automatic = false;
+  /// Over space and neighbouring frames, by as much as the noise that is measured calls for.
+  std::optional<DenoiseStrength> denoise{};
+  /// Shrinks the picture, in its shape, until it is no larger than this. It excludes a size in `output`.
+  /// 0 is no limit.
+  int fit_width = 0;
+  int fit_height = 0;
+  /// Scales to pixels that are square, in the shape in which the picture is displayed.
+  bool square_pixels = false;
 };
 
 struct TimedFrame {
@@ -48,10 +62,12 @@ struct TimedFrame {
   double time = 0;
   /// 0 on the way in stands for one frame at the input's rate.
   double duration = 0;
+  /// Soft telecine: the stream asks for the first field to be shown again, so the frame lasts three fields.
+  bool repeats_field = false;
 };
 
-/// Holds back one frame to deinterlace, and ten to detelecine, or up to 300 while a still picture hides the
-/// pattern. For one thread at a time.
+/// Holds back a few frames to deinterlace or denoise. To detelecine it holds ten, or up to 300 while a still
+/// picture hides the pattern. For one thread at a time.
 class VideoPipeline {
  public:
   /// Throws ArgumentError if the options do not suit the input.
@@ -60,7 +76,7 @@ class VideoPipeline {
   VideoPipeline& operator=(VideoPipeline&&) noexcept;
   ~VideoPipeline();
 
-  /// With `detelecine`, rate and field order are settled once the first frame has come out.
+  /// With `detelecine` or `automatic`, rate and field order are settled once the first frame has come out.
   [[nodiscard]] VideoFormat output() const;
 
   /// Takes the next frame, and gives those that are ready. It may differ from the input's format in any way:
@@ -69,6 +85,11 @@ class VideoPipeline {
   /// Gives the frames that were held back. The next push() starts afresh, as after a seek.
   [[nodiscard]] std::vector<TimedFrame> flush();
 
+  /// What the user should be told, such as that frames show combing and are not flagged. Each is given once.
+  [[nodiscard]] std::vector<std::string> take_notices();
+  /// With `automatic`, one line on what was found so far and what was done. Else empty.
+  [[nodiscard]] std::string summary() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -76,3 +97,6 @@ class VideoPipeline {
 
 }  // namespace pixkiln
 #pragma GCC visibility pop
+
+PIXKILN_BINDS(PictureOptions, 5, self.detelecine, self.deinterlace, self.bob, self.crop, self.output);
+PIXKILN_BINDS(TimedFrame, 3, self.frame, self.time, self.duration);

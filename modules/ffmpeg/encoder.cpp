@@ -6,27 +6,25 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/text.hpp"
-
 namespace pixkiln::ffmpeg {
 namespace {
 
-const AVCodec& find_encoder(const std::string& wanted, const AVOutputFormat& container) {
-  std::string name = wanted.empty() ? avcodec_get_name(container.video_codec) : lowercase(trim(wanted));
-  std::erase(name, '.');
-  if (name == "h265") name = "hevc";
-  const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
-  if (const AVCodecDescriptor* family = avcodec_descriptor_get_by_name(name.c_str());
-      codec == nullptr && family != nullptr)
-    codec = avcodec_find_encoder(family->id);
-  if (codec == nullptr) codec = avcodec_find_encoder_by_name(("lib" + name).c_str());
-  if (codec == nullptr || codec->type != AVMEDIA_TYPE_VIDEO)
-    throw ArgumentError(fmt::format("there is no video encoder '{}'; `ffmpeg -encoders` lists them", wanted));
+const AVCodec& choose_encoder(const std::string& wanted, const AVOutputFormat& container) {
+  const std::string name = wanted.empty() ? avcodec_get_name(container.video_codec) : wanted;
+  const AVCodec* codec = find_encoder(name, AVMEDIA_TYPE_VIDEO);
+  if (codec == nullptr)
+    throw ArgumentError(fmt::format("there is no video encoder '{}'; `ffmpeg -encoders` lists them", name));
   if (avformat_query_codec(&container, codec->id, FF_COMPLIANCE_NORMAL) == 0 &&
       std::string_view(container.name) != "matroska")
     throw ArgumentError(
         fmt::format("{} cannot hold {}; write .mkv, or choose another codec", container.name, name));
   return *codec;
+}
+
+// FFmpeg only logs what an encoder's own parser refuses in a list such as x264-params, and goes on.
+bool tells_of_refused_option(std::string_view message) {
+  return std::ranges::any_of(std::array{"Error parsing option", "Unknown option", "Invalid value for"},
+                             [&](std::string_view words) { return message.starts_with(words); });
 }
 
 // x265 prints by itself, and takes HDR metadata only as text.
@@ -50,8 +48,11 @@ std::string x265_parameters(const PassedTags& tags) {
 
 Encoder::Encoder(std::string output_name, const AVOutputFormat& container, const VideoOptions& options)
     : name_(std::move(output_name)),
-      codec_(find_encoder(options.codec, container)),
+      codec_(choose_encoder(options.codec, container)),
       options_(options.codec_options),
+      listener_([this](int, std::string_view message) {
+        if (refused_option_.empty() && tells_of_refused_option(message)) refused_option_ = message;
+      }),
       context_(own(avcodec_alloc_context3(&codec_))) {
   if ((container.flags & AVFMT_GLOBALHEADER) != 0) context_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   const Owned<AVCodecContext> trial = own(avcodec_alloc_context3(&codec_));
@@ -120,8 +121,6 @@ void Encoder::open(const VideoFormat& format, const PassedTags& tags) {
   describe_frames(format.frame, *context_);
   // Our alpha is opaque, and not worth a plane.
   if (context_->pix_fmt == AV_PIX_FMT_BGRA && takes(AV_PIX_FMT_BGR0)) context_->pix_fmt = AV_PIX_FMT_BGR0;
-  context_->color_primaries = tags.primaries;
-  context_->color_trc = tags.transfer;
   // MPEG-4 has 16 bits for it.
   context_->framerate = av_d2q(value_of(format.rate), codec_.id == AV_CODEC_ID_MPEG4 ? 65535 : 1 << 20);
   context_->time_base = av_inv_q(context_->framerate);
@@ -136,7 +135,26 @@ void Encoder::open(const VideoFormat& format, const PassedTags& tags) {
   for (const auto& [key, value] : options_)
     check(av_opt_set(context_.get(), key.c_str(), value.c_str(), AV_OPT_SEARCH_CHILDREN), name_, action);
   context_->flags |= flags & AV_CODEC_FLAG_GLOBAL_HEADER;
-  check(avcodec_open2(context_.get(), &codec_, nullptr), name_, action);
+  context_->opaque = &listener_;
+  const int status = avcodec_open2(context_.get(), &codec_, nullptr);
+  if (!refused_option_.empty())
+    throw ArgumentError(fmt::format("{} does not take one of its options: {}", codec_.name, refused_option_));
+  check(status, name_, action);
+}
+
+void Encoder::try_own_options() {
+  if (std::ranges::none_of(options_, [](const auto& option) { return option.first.ends_with("-params"); }))
+    return;
+  // Small, and still large enough for every encoder.
+  constexpr int side = 128;
+  FrameFormat frames{PixelFormat::yuv420p, side, side};
+  frames.pixels = nearest_format(frames);
+  try {
+    open({frames}, {});
+  } catch (const FileError&) {
+    // The options may yet suit the real frames.
+    return;
+  }
 }
 
 bool Encoder::carries_captions() const {

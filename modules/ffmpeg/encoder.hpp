@@ -24,7 +24,11 @@ class Encoder {
   /// The same samples, laid out as the encoder takes them.
   [[nodiscard]] std::optional<PixelFormat> layout_for(PixelFormat samples) const;
   [[nodiscard]] PixelFormat nearest_format(const FrameFormat& frames) const;
+  [[nodiscard]] AVCodecID codec() const { return codec_.id; }
+  /// Throws ArgumentError for an unknown option in a list such as `x264-params`.
   void open(const VideoFormat& format, const PassedTags& tags);
+  /// Instead of open(), to find such an option before any work.
+  void try_own_options();
   [[nodiscard]] const AVCodecContext& context() const { return *context_; }
   [[nodiscard]] bool carries_captions() const;
 
@@ -41,6 +45,8 @@ class Encoder {
   std::string name_;
   const AVCodec& codec_;
   std::map<std::string, std::string> options_;
+  std::string refused_option_;
+  LogListener listener_;
   Owned<AVCodecContext> context_;
   /// Of the frames that a packet may yet refer to, from number `oldest_` on.
   std::deque<Ticks> ticks_;

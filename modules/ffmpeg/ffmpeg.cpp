@@ -90,4 +90,18 @@ std::string describe(const AVStream& stream) {
                      avcodec_get_name(stream.codecpar->codec_id));
 }
 
+const AVCodec* find_encoder(std::string_view name, AVMediaType kind) {
+  std::string plain = lowercase(trim(name));
+  std::erase(plain, '.');
+  if (plain == "h265") plain = "hevc";
+  const AVCodec* codec = avcodec_find_encoder_by_name(plain.c_str());
+  // FFmpeg's own encoders for Opus and Vorbis have those codecs' names, and are unfinished.
+  const bool is_usable = codec != nullptr && (codec->capabilities & AV_CODEC_CAP_EXPERIMENTAL) == 0;
+  if (const AVCodecDescriptor* family = avcodec_descriptor_get_by_name(plain.c_str());
+      !is_usable && family != nullptr)
+    codec = avcodec_find_encoder(family->id);
+  if (codec == nullptr) codec = avcodec_find_encoder_by_name(("lib" + plain).c_str());
+  return codec != nullptr && codec->type == kind ? codec : nullptr;
+}
+
 }  // namespace pixkiln::ffmpeg

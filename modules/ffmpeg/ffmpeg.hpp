@@ -4,16 +4,20 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/audio_fifo.h>
 #include <libavutil/avstring.h>
 #include <libavutil/display.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/mastering_display_metadata.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
+#include <libswresample/swresample.h>
 }
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 
@@ -28,6 +32,9 @@ struct Release {
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }
   void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
   void operator()(AVDictionary* dictionary) const { av_dict_free(&dictionary); }
+  void operator()(AVCodecParameters* codec) const { avcodec_parameters_free(&codec); }
+  void operator()(AVAudioFifo* samples) const { av_audio_fifo_free(samples); }
+  void operator()(SwrContext* resampler) const { swr_free(&resampler); }
   void operator()(AVFormatContext* format) const;
   void operator()(AVIOContext* stream) const;
 };
@@ -45,6 +52,27 @@ T* allocated(T* object) {
 template <typename T>
 Owned<T> own(T* object) {
   return Owned<T>(allocated(object));
+}
+
+inline constexpr AVRational microsecond{1, AV_TIME_BASE};
+
+/// The nearest double to the exact time.
+inline double seconds(std::int64_t count, AVRational tick) {
+  return static_cast<double>(count) * tick.num / tick.den;
+}
+
+/// The nearest count. One for an endless time still leaves room to add to it.
+inline std::int64_t ticks(double time, AVRational tick) {
+  constexpr double most = 1e18;
+  return std::llround(std::clamp(time * tick.den / tick.num, -most, most));
+}
+
+inline std::span<AVStream* const> streams_of(const AVFormatContext& format) {
+  return {format.streams, format.nb_streams};
+}
+
+inline bool clock_may_jump(const AVFormatContext& input) {
+  return (input.iformat->flags & AVFMT_TS_DISCONT) != 0;
 }
 
 using Read = int (*)(void* self, std::uint8_t* bytes, int size);
@@ -84,5 +112,8 @@ void check(int status, std::string_view name, std::string_view action);
 
 /// "stream 2 (audio, aac)"
 std::string describe(const AVStream& stream);
+
+/// By an encoder's name or a codec's, in any letter case. Null if there is none of that kind.
+const AVCodec* find_encoder(std::string_view name, AVMediaType kind);
 
 }  // namespace pixkiln::ffmpeg

@@ -134,6 +134,8 @@ FrameFormat format_of(const AVFrame& frame, PixelFormat pixels, AVFieldOrder dec
     format.siting = static_cast<ChromaSiting>(location - chroma_locations.begin());
   format.fields = field_order_of(frame);
   if (!is_interlaced(format)) format.fields = field_order_for(declared);
+  format.primaries = static_cast<ColourPrimaries>(frame.color_primaries);
+  format.transfer = static_cast<ColourTransfer>(frame.color_trc);
   const ColourFamily family = layout_of(pixels).family;
   if (family != ColourFamily::rgb && frame.colorspace != AVCOL_SPC_RGB &&
       frame.colorspace != AVCOL_SPC_RESERVED)
@@ -152,6 +154,8 @@ void describe_frames(const FrameFormat& format, AVCodecContext& encoder) {
   encoder.width = format.width;
   encoder.height = format.height;
   encoder.pix_fmt = to_ffmpeg(format.pixels);
+  encoder.color_primaries = static_cast<AVColorPrimaries>(format.primaries);
+  encoder.color_trc = static_cast<AVColorTransferCharacteristic>(format.transfer);
   encoder.colorspace =
       layout.family == ColourFamily::rgb ? AVCOL_SPC_RGB : static_cast<AVColorSpace>(format.matrix);
   if (format.range != ColourRange::unspecified || has_full_range(format))
@@ -165,11 +169,16 @@ void describe_frames(const FrameFormat& format, AVCodecContext& encoder) {
   if (is_interlaced(format)) encoder.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
 }
 
-PassedTags passed_tags(const AVStream& stream, const AVFrame& first) {
-  return {first.color_primaries, first.color_trc,
-          side_data<AVMasteringDisplayMetadata>(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, first,
+float PassedTags::peak_nits() const {
+  if (light && light->MaxCLL > 0) return static_cast<float>(light->MaxCLL);
+  const bool is_stated = display && display->has_luminance != 0 && display->max_luminance.den > 0;
+  return is_stated ? static_cast<float>(std::max(av_q2d(display->max_luminance), 0.0)) : 0;
+}
+
+PassedTags passed_tags(const AVStream& stream, const AVFrame& frame) {
+  return {side_data<AVMasteringDisplayMetadata>(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, frame,
                                                 AV_FRAME_DATA_MASTERING_DISPLAY_METADATA),
-          side_data<AVContentLightMetadata>(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, first,
+          side_data<AVContentLightMetadata>(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, frame,
                                             AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)};
 }
 

@@ -27,13 +27,14 @@ void describe_frames(const FrameFormat& format, AVCodecContext& encoder);
 
 /// What passes from input to output without a say in the pixels.
 struct PassedTags {
-  AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
-  AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
   std::optional<AVMasteringDisplayMetadata> display{};
   std::optional<AVContentLightMetadata> light{};
+
+  /// As FrameFormat has it.
+  [[nodiscard]] float peak_nits() const;
 };
 
-PassedTags passed_tags(const AVStream& stream, const AVFrame& first);
+PassedTags passed_tags(const AVStream& stream, const AVFrame& frame);
 /// Sets the turns and the mirroring. False if the picture is to be shown at another angle.
 bool read_orientation(const AVStream& stream, const AVFrame& first, VideoFormat& format);
 

@@ -7,6 +7,18 @@ extern "C" {
 #include <algorithm>
 
 namespace pixkiln::ffmpeg {
+namespace {
+
+// From lists that may be null, and that each end in their own way.
+SoundFormats listed(const AVSampleFormat* samples, const int* rates, const AVChannelLayout* layouts) {
+  SoundFormats formats;
+  for (; samples != nullptr && *samples != AV_SAMPLE_FMT_NONE; ++samples) formats.samples.push_back(*samples);
+  for (; rates != nullptr && *rates != 0; ++rates) formats.rates.push_back(*rates);
+  for (; layouts != nullptr && layouts->nb_channels != 0; ++layouts) formats.layouts.push_back(*layouts);
+  return formats;
+}
+
+}  // namespace
 
 // FFmpeg 6.0
 #if LIBAVUTIL_VERSION_MAJOR >= 58
@@ -99,6 +111,17 @@ const AVPixelFormat* pixel_formats_of(const AVCodec& encoder) {
   return static_cast<const AVPixelFormat*>(formats);
 }
 
+SoundFormats sound_formats_of(const AVCodec& encoder) {
+  const auto list = [&](AVCodecConfig what) {
+    const void* values = nullptr;
+    avcodec_get_supported_config(nullptr, &encoder, what, 0, &values, nullptr);
+    return values;
+  };
+  return listed(static_cast<const AVSampleFormat*>(list(AV_CODEC_CONFIG_SAMPLE_FORMAT)),
+                static_cast<const int*>(list(AV_CODEC_CONFIG_SAMPLE_RATE)),
+                static_cast<const AVChannelLayout*>(list(AV_CODEC_CONFIG_CHANNEL_LAYOUT)));
+}
+
 #else
 
 Margins container_crop(const AVStream& /*stream*/) {
@@ -107,6 +130,10 @@ Margins container_crop(const AVStream& /*stream*/) {
 
 const AVPixelFormat* pixel_formats_of(const AVCodec& encoder) {
   return encoder.pix_fmts;
+}
+
+SoundFormats sound_formats_of(const AVCodec& encoder) {
+  return listed(encoder.sample_fmts, encoder.supported_samplerates, encoder.ch_layouts);
 }
 
 #endif

@@ -8,6 +8,7 @@ extern "C" {
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "pixkiln/frame.hpp"
 
@@ -40,5 +41,14 @@ Margins container_crop(const AVStream& stream);
 
 /// Ends with AV_PIX_FMT_NONE. Null if the encoder takes any.
 const AVPixelFormat* pixel_formats_of(const AVCodec& encoder);
+
+/// What an encoder of sound takes. A list is empty if it takes anything.
+struct SoundFormats {
+  std::vector<AVSampleFormat> samples;
+  std::vector<int> rates;
+  std::vector<AVChannelLayout> layouts;
+};
+
+SoundFormats sound_formats_of(const AVCodec& encoder);
 
 }  // namespace pixkiln::ffmpeg

@@ -1,25 +1,14 @@
-// Joins the encoded video and the copied streams in a container, and is the module's way in.
+// Joins the encoded video and the other streams in a container, and is the module's way in.
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
-#include "modules/ffmpeg/copied_streams.hpp"
 #include "modules/ffmpeg/encoder.hpp"
-#include "modules/ffmpeg/reader.hpp"
+#include "modules/ffmpeg/other_streams.hpp"
 
 namespace pixkiln::ffmpeg {
 namespace {
-
-int write_to_file(void* file, WrittenBytes bytes, int size) {
-  const auto count = static_cast<std::size_t>(size);
-  return std::fwrite(bytes, 1, count, static_cast<std::FILE*>(file)) == count ? size : AVERROR(errno);
-}
-
-std::int64_t seek_in_file(void* file, std::int64_t offset, int whence) {
-  if (whence == AVSEEK_SIZE) return AVERROR(ENOSYS);
-  return fseeko(static_cast<std::FILE*>(file), offset, whence) == 0 ? ftello(static_cast<std::FILE*>(file))
-                                                                    : AVERROR(errno);
-}
 
 // Fine enough for both the input's timestamps and the output's rate, where 32 bits allow.
 int ticks_per_second(AVRational input_tick, Ratio rate) {
@@ -37,38 +26,36 @@ void attach(AVStream& stream, AVPacketSideDataType type, const std::optional<T>&
 class Writer : public io::VideoWriter {
  public:
   Writer(io::ContainerOutput output, const VideoOptions& options, io::Notice notice)
-      : file_(std::move(output)),
-        notice_(std::move(notice)),
-        stream_(custom_stream(file_.stream, nullptr, write_to_file,
-                              ftello(file_.stream) >= 0 ? seek_in_file : nullptr)),
-        format_(new_output(file_.muxer)),
-        encoder_(file_.name, *format_->oformat, options) {
-    format_->pb = stream_.get();
-  }
+      : options_(options),
+        sound_(options, output),
+        muxer_(std::move(output), std::move(notice)),
+        encoder_(muxer_.name(), *muxer_.format().oformat, options) {}
 
   [[nodiscard]] PixelFormat choose_format(const FrameFormat& frames,
                                           std::optional<PixelFormat> wanted) const override {
     const PixelFormat chosen =
         wanted ? encoder_.layout_for(*wanted).value() : encoder_.nearest_format(frames);
     if (!wanted && planar_twin(chosen) != planar_twin(frames.pixels)) {
-      warn(fmt::format("{}x{} {} is written as {} to suit the codec; {} chooses another", frames.width,
-                       frames.height, layout_of(frames.pixels).name, layout_of(chosen).name,
-                       file_.format_option));
+      muxer_.warn(fmt::format("{}x{} {} is written as {} to suit the codec; {} chooses another", frames.width,
+                              frames.height, layout_of(frames.pixels).name, layout_of(chosen).name,
+                              muxer_.options().format));
     }
     return chosen;
   }
 
-  void start(const VideoFormat& format, io::VideoReader& input) override {
-    reader_ = dynamic_cast<Reader*>(&input);
-    add_video(format, reader_ != nullptr ? reader_->tags() : PassedTags{});
+  void start(const VideoFormat& format, io::VideoReader* input, const io::Cut& cut) override {
+    reader_ = dynamic_cast<Reader*>(input);
+    origin_ = cut.start.value_or(0);
+    // Frames from a program may have any times, so they get MPEG's fine clock.
+    const Ratio tick = input != nullptr ? input->header().time_base : Ratio{1, 90'000};
+    const bool keeps_hdr_tags = reader_ != nullptr && !options_.picture.output.sdr;
+    add_video(format, keeps_hdr_tags ? reader_->tags() : PassedTags{}, {tick.numerator, tick.denominator});
     if (reader_ == nullptr) return write_header();
+    if (cut.start) reader_->take_captions(*cut.start - frame_seconds_ / 2);
     reader_->demuxer().divert([&] {
-      copied_.emplace(reader_->demuxer(), *format_,
-                      [this](const std::string& words, io::Loss loss) { warn(words, loss); });
+      others_.emplace(*reader_, options_, sound_, cut, muxer_);
       write_header();
-      return [this](AVPacket& packet) {
-        if (copied_->adapt(packet)) mux(packet);
-      };
+      return [this](AVPacket& packet) { others_->take(packet); };
     });
   }
 
@@ -76,33 +63,26 @@ class Writer : public io::VideoWriter {
     std::vector<std::uint8_t> captions;
     if (reader_ != nullptr) captions = reader_->take_captions(time + duration / 2);
     if (!captions.empty() && !encoder_.carries_captions() && !std::exchange(warned_of_captions_, true))
-      warn("closed captions are left out: this encoder cannot carry them", io::Loss::some);
-    encoder_.encode(planes, ticks_for(time, duration), captions, [this](AVPacket& packet) { mux(packet); });
+      muxer_.warn("closed captions are left out: this encoder cannot carry them", io::Loss::some);
+    encoder_.encode(planes, ticks_for(time - origin_, duration), captions,
+                    [this](AVPacket& packet) { muxer_.write(packet); });
   }
 
   void commit() override {
-    if (frames_ == 0) throw FileError(fmt::format("{}: the input has no frames to write", file_.name));
-    encoder_.finish([this](AVPacket& packet) { mux(packet); });
-    check(av_write_trailer(format_.get()), file_.name, "write");
-    check(stream_->error, file_.name, "write");
-    file_.commit();
+    if (frames_ == 0) throw FileError(fmt::format("{}: the input has no frames to write", muxer_.name()));
+    encoder_.finish([this](AVPacket& packet) { muxer_.write(packet); });
+    if (others_) others_->finish();
+    muxer_.commit();
   }
 
  private:
-  void warn(const std::string& words, io::Loss loss = io::Loss::none) const {
-    notice_(fmt::format("{}: {}", file_.name, words), loss);
-  }
-
-  void add_video(const VideoFormat& format, const PassedTags& tags) {
+  void add_video(const VideoFormat& format, const PassedTags& tags, AVRational input_tick) {
     encoder_.open(format, tags);
-    AVStream& video = *allocated(avformat_new_stream(format_.get(), nullptr));
-    check(avcodec_parameters_from_context(video.codecpar, &encoder_.context()), file_.name,
-          "describe the video");
-    const AVRational input_tick = reader_ != nullptr ? reader_->demuxer().time_base() : AVRational{1, 1};
+    AVStream& video = muxer_.add_stream(encoder_.context());
     video.time_base = {1, ticks_per_second(input_tick, format.rate)};
     video.avg_frame_rate = encoder_.context().framerate;
     video.sample_aspect_ratio = video.codecpar->sample_aspect_ratio;
-    const bool quicktime = file_.muxer == "mp4" || file_.muxer == "mov";
+    const bool quicktime = muxer_.is_quicktime();
     // Apple's players take no other tag.
     if (quicktime && video.codecpar->codec_id == AV_CODEC_ID_HEVC)
       video.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
@@ -113,8 +93,8 @@ class Writer : public io::VideoWriter {
   }
 
   void write_header() {
-    check(avformat_write_header(format_.get(), nullptr), file_.name, "write its header");
-    tick_seconds_ = av_q2d(format_->streams[0]->time_base);
+    muxer_.write_header(options_.web);
+    tick_seconds_ = av_q2d(muxer_.format().streams[0]->time_base);
   }
 
   Ticks ticks_for(double time, double duration) {
@@ -128,24 +108,15 @@ class Writer : public io::VideoWriter {
     return {last_tick_, std::max<std::int64_t>(std::llround(duration / tick_seconds_), 1)};
   }
 
-  // From the encoding and the reading thread.
-  void mux(AVPacket& packet) {
-    const std::scoped_lock lock(mutex_);
-    QuietLog::take();
-    check(av_interleaved_write_frame(format_.get(), &packet), file_.name, "write");
-  }
-
-  QuietLog quiet_;
-  io::ContainerOutput file_;
-  io::Notice notice_;
-  Owned<AVIOContext> stream_;
-  Owned<AVFormatContext> format_;
+  VideoOptions options_;
+  SoundPlan sound_;
+  Muxer muxer_;
   Encoder encoder_;
   Reader* reader_ = nullptr;
-  std::optional<CopiedStreams> copied_;
-  std::mutex mutex_;
+  std::optional<OtherStreams> others_;
   bool warned_of_captions_ = false;
 
+  double origin_ = 0;
   double frame_seconds_ = 0;
   double tick_seconds_ = 0;
   double rounding_seconds_ = 0;
@@ -158,6 +129,24 @@ std::unique_ptr<io::VideoReader> open_container(const io::ContainerInput& input,
   return std::make_unique<Reader>(input, notice);
 }
 
+void check_input(const io::ContainerInput& input) {
+  const Demuxer demuxer(input, [](const std::string&, io::Loss) {});
+  // FFmpeg takes a still image for a clip of one frame.
+  if (std::string_view(demuxer.format().iformat->name).ends_with("_pipe") || demuxer.video().nb_frames == 1)
+    throw FileError(input.source.name() + ": this is a still image");
+}
+
+void check_output(const io::ContainerOutput& output, const VideoOptions& options) {
+  const QuietLog quiet;
+  const SoundPlan sound(options, output);
+  Encoder encoder(output.name, *new_output(output.muxer)->oformat, options);
+  if (options.web && encoder.codec() != AV_CODEC_ID_H264) {
+    throw ArgumentError(
+        fmt::format("{} writes H.264, and not {}", output.names.web, avcodec_get_name(encoder.codec())));
+  }
+  encoder.try_own_options();
+}
+
 std::unique_ptr<io::VideoWriter> create_container(io::ContainerOutput output, const VideoOptions& options,
                                                   const io::Notice& notice) {
   return std::make_unique<Writer>(std::move(output), options, notice);
@@ -165,6 +154,7 @@ std::unique_ptr<io::VideoWriter> create_container(io::ContainerOutput output, co
 
 }  // namespace
 
-PIXKILN_MODULE_ENTRY const io::ContainerModule PIXKILN_CONTAINER_MODULE{open_container, create_container};
+PIXKILN_MODULE_ENTRY const io::ContainerModule PIXKILN_CONTAINER_MODULE{open_container, check_input,
+                                                                        check_output, create_container};
 
 }  // namespace pixkiln::ffmpeg

@@ -7,7 +7,8 @@ from inspect import Parameter
 from typing import Any
 
 from pixkiln import _core
-from pixkiln._image import INDEX_OF, OPERATIONS, Image, native, natives, wrapped
+from pixkiln._image import INDEX_OF, OPERATIONS, Image, apply, combine, natives, wrapped
+from pixkiln._operands import TAKES_OPERANDS
 
 _ANNOTATIONS = {
     "flag": "bool",
@@ -42,7 +43,14 @@ def annotation_of(option: "_core._Option") -> str:
     return _ANNOTATIONS.get(option["kind"], "str")
 
 
+def _is_required(option: "_core._Option") -> bool:
+    """A matrix without a default follows the image, as in warp(image, matrix)."""
+    return option["kind"] == "matrix" and not option["default"] and not option["optional"]
+
+
 def _keyword(option: "_core._Option") -> Parameter:
+    if _is_required(option):
+        return Parameter(option["name"], Parameter.POSITIONAL_OR_KEYWORD, annotation=annotation_of(option))
     default = value_of(option, option["default"]) if option["default"] else None
     annotation = annotation_of(option) + (" | None" if default is None else "")
     return Parameter(option["name"], Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
@@ -67,7 +75,18 @@ def _result_annotation(outputs: list[tuple[str, str, bool]]) -> str:
 
 def _of_one_image(index: int) -> Callable[..., Image]:
     def function(image: object, **options: object) -> Image:
-        return wrapped(_core.apply(index, [native(image)], options)[0])
+        return apply(OPERATIONS[index]["name"], image, options)
+
+    return function
+
+
+def _of_image_and_matrix(index: int, name: str) -> Callable[..., Image]:
+    def function(image: object, *matrix: object, **options: object) -> Image:
+        if len(matrix) + (name in options) != 1:
+            raise TypeError(f"{OPERATIONS[index]['name']}() takes an image, its {name}, and then keywords")
+        if matrix:
+            options[name] = matrix[0]
+        return apply(OPERATIONS[index]["name"], image, options)
 
     return function
 
@@ -88,6 +107,8 @@ def _of_any_inputs(index: int, inputs: list["_core._Input"], result: str) -> Cal
 
     def function(*given: object, **options: object) -> Any:
         values = given if last["spread"] else gather(given, options)
+        if TAKES_OPERANDS[index]:
+            return combine(index, values, options)
         made = _core.apply(index, natives(*values), options)
         if result == "Image":
             return wrapped(made[0])
@@ -109,6 +130,8 @@ def _function(index: int, operation: "_core._Operation") -> Callable[..., Any]:
     inputs, result = operation["inputs"], _result_annotation(operation["outputs"])
     is_plain = [(each["name"], each["kind"]) for each in inputs] == [("image", "image")] and result == "Image"
     function = _of_one_image(index) if is_plain else _of_any_inputs(index, inputs, result)
+    if is_plain and operation["options"] and _is_required(operation["options"][0]):
+        function = _of_image_and_matrix(index, operation["options"][0]["name"])
     function.__name__ = function.__qualname__ = operation["name"]
     function.__module__ = "pixkiln"
     function.__doc__ = _docstring(operation)

@@ -32,8 +32,10 @@ def _parser() -> argparse.ArgumentParser:
     scan = parser.add_subparsers(required=True).add_parser(
         "scan", help="spread `pixkiln scan` over the workers"
     )
-    scan.add_argument("inputs", nargs="+", metavar="IN", help="images, or folders of them")
-    scan.add_argument("-o", "--output", required=True, metavar="FOLDER", help="gets a TIFF for each input")
+    scan.add_argument("inputs", nargs="+", metavar="IN", help="images, PDFs, or folders of them")
+    scan.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a folder, or one .pdf with all pages"
+    )
     scan.add_argument("--scheduler", metavar="ADDRESS", help="without it, a cluster starts on this machine")
     scan.add_argument("--report", type=Path, metavar="FILE", help="write a line of JSON for each page")
     same = scan.add_argument_group("as for `pixkiln scan`")
@@ -46,8 +48,8 @@ def _parser() -> argparse.ArgumentParser:
 def _report_lines(report: pk.Report) -> Iterator[str]:
     passed_over = [{"file": str(file), "reason": reason} for file, reason in report.passed_over]
     for number, page in enumerate(report.pages):
-        fields = page._asdict() | {"file": str(page.file)}
-        keys = ("file", "page", "error") if page.error else tuple(fields)[:-1]
+        fields = page._asdict() | vars(page) | {"file": str(page.file)}
+        keys = ("file", "page", "error") if page.error else [key for key in fields if key != "error"]
         line = {key: fields[key] for key in keys}
         if number == 0 and passed_over:
             line["passed_over"] = passed_over

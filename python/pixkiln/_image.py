@@ -1,19 +1,19 @@
-"""The image, and its files."""
+"""The image."""
 
 import numbers
 import os
-import tempfile
-import warnings
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from pixkiln import _arrays, _core, _numpy_functions
+from pixkiln import _arrays, _core, _indexing, _numpy_functions, _operands
 from pixkiln._devices import current_context
-from pixkiln._errors import ArgumentError, Notice
+from pixkiln._errors import ArgumentError
+from pixkiln._operands import INDEX_OF as INDEX_OF, OPERATIONS as OPERATIONS
+from pixkiln._tensors import Tensor, cuda_device_of
 
 
 class _Picture(Protocol):
@@ -23,12 +23,15 @@ class _Picture(Protocol):
     def __array_interface__(self) -> Mapping[str, object]: ...
 
 
-ImageLike: TypeAlias = "Image | _Picture | ArrayLike"
+class _Exporter(Protocol):
+    """Such as PyTorch's tensor."""
+
+    def __dlpack_device__(self) -> tuple[int, int]: ...
+
+
+ImageLike: TypeAlias = "Image | _Picture | _Exporter | ArrayLike"
 Operand: TypeAlias = "ImageLike | float"
 PathLike: TypeAlias = str | os.PathLike[str]
-
-OPERATIONS = _core.operations()
-INDEX_OF = {operation["name"]: index for index, operation in enumerate(OPERATIONS)}
 
 
 def native(image: object, context: _core.Context | None = None) -> _core.Image:
@@ -58,14 +61,31 @@ def wrapped(image: _core.Image) -> "Image":
 
 
 def apply(name: str, image: object, options: dict[str, object]) -> "Image":
-    return wrapped(_core.apply(INDEX_OF[name], [native(image)], options)[0])
+    index = INDEX_OF[name]
+    if isinstance(image, np.ndarray):
+        return wrapped(_operands.on_array(index, image, current_context(), options))
+    return wrapped(_core.apply(index, [native(image)], options)[0])
+
+
+def combine(index: int, operands: Sequence[object], options: Mapping[str, object]) -> "Image":
+    """Calls arithmetic, a comparison or select()."""
+    if images := [each for each in operands if isinstance(each, Image)]:
+        operands = [_operands.spread_over(each, images[0].height, images[0].width) for each in operands]
+    constants = [_operands.constants_in(operand) for operand in operands]
+    others = iter(natives(*(each for each, row in zip(operands, constants, strict=True) if row is None)))
+    return wrapped(_operands.broadcast(index, [row or next(others) for row in constants], options))
 
 
 def _operator(name: str, reflected: bool = False) -> Callable[["Image", Operand], "Image"]:
     index = INDEX_OF[name]
-    if reflected:
-        return lambda self, other: wrapped(_core.apply(index, natives(other, self), {})[0])
-    return lambda self, other: wrapped(_core.apply(index, natives(self, other), {})[0])
+
+    def method(self: "Image", other: Operand) -> "Image":
+        operands = (other, self) if reflected else (self, other)
+        if isinstance(other, float | int) and self.dtype != bool:
+            return wrapped(_core.apply(index, natives(*operands), {})[0])
+        return combine(index, operands, {})
+
+    return method
 
 
 def _equality(name: str) -> Callable[["Image", object], Any]:
@@ -73,17 +93,23 @@ def _equality(name: str) -> Callable[["Image", object], Any]:
     compare = _operator(name)
 
     def method(self: "Image", other: Any) -> Any:
-        is_operand: bool = isinstance(other, Image | numbers.Real) or np.asarray(other).dtype.kind in "biuf"
+        is_operand: bool = (
+            isinstance(other, numbers.Real)
+            or (hasattr(other, "__dlpack__") and not isinstance(other, np.ndarray))
+            or np.asarray(other).dtype.kind in "biuf"
+        )
         return compare(self, other) if is_operand else NotImplemented
 
     return method
 
 
-class Image:
+class Image(_numpy_functions.ArrayMethods):
     """Pixels on a device, or the recipe for them. An image never changes.
 
-    Image(pixels) copies a NumPy array or a Pillow image there, and np.asarray(image) brings it back. The
-    shape is (height, width) or (height, width, channels). One bit a pixel is bool, with True for ink.
+    Image(pixels) copies a NumPy array, a Pillow image or any DLPack object there, and np.asarray(image)
+    brings it back. The shape is (height, width) or (height, width, channels). One bit a pixel is bool, with
+    True for ink. With copy=False the native device reads an array where it is; leave it unchanged while the
+    image, or anything made of it, lives.
 
     Operators keep the type, so integers saturate, and a chain of them runs as one kernel.
     """
@@ -100,12 +126,20 @@ class Image:
         position: tuple[int, int] | None = None,
         icc_profile: bytes | None = None,
         alpha: bool | None = None,
+        exif: bytes | None = None,
+        xmp: bytes | None = None,
+        *,
+        copy: bool = True,
     ) -> None:
         if isinstance(resolution, int | float):
             resolution = (resolution, resolution)
         if resolution is not None and not all(0 < side < np.inf for side in resolution):
             raise ArgumentError(f"the resolution is {resolution}, and must be above 0")
-        image = native(pixels)
+        image = (
+            native(pixels)
+            if copy or isinstance(pixels, Image)
+            else _arrays.upload(pixels, current_context(), True)
+        )
         if alpha and image.shape()[2] not in (2, 4):
             raise ArgumentError(f"alpha=True needs 2 or 4 channels, and the image has {image.shape()[2]}")
         known = image.metadata()
@@ -114,6 +148,8 @@ class Image:
             position or known[1],
             icc_profile or known[2],
             known[3] if alpha is None else bool(alpha),
+            exif.removeprefix(b"Exif\0\0") if exif else known[4],
+            xmp or known[5],
         )
 
     @property
@@ -132,6 +168,20 @@ class Image:
     def shape(self) -> tuple[int, ...]:
         width, height, channels, _ = self._native.shape()
         return (height, width) if channels == 1 else (height, width, channels)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The count of samples, as in NumPy."""
+        return self.width * self.height * self.channels
+
+    @property
+    def nbytes(self) -> int:
+        """Of np.asarray(image)."""
+        return self.size * self.dtype.itemsize
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -156,6 +206,32 @@ class Image:
         """Whether the last channel is known to be alpha. For an array, say so with alpha=True."""
         return self._native.metadata()[3]
 
+    @property
+    def exif(self) -> bytes | None:
+        """From its TIFF header on, with the rotation tag reset."""
+        return self._native.metadata()[4]
+
+    @property
+    def xmp(self) -> bytes | None:
+        return self._native.metadata()[5]
+
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> "Image":
+        """With NumPy's values: floats are cut towards zero, and integers wrap. See also convert()."""
+        named = _arrays.DTYPES.get(dtype) if isinstance(dtype, str) else None
+        return wrapped(_operands.as_type(self._native, np.dtype(dtype) if named is None else named))
+
+    def tensor(self, channels_first: bool = False) -> Tensor:
+        """A copy for torch.from_dlpack() and the like. It is in host memory, or stays on an NVIDIA card.
+
+        channels_first: The shape is (channels, height, width).
+        """
+        cuda_device_of(self._native.context())
+        return Tensor(_core.to_tensor(self._native, channels_first))
+
+    def tobytes(self) -> bytes:
+        own = _arrays.in_place(self._native)
+        return (np.asarray(self) if own is None else own).tobytes()
+
     def evaluate(self) -> Self:
         """Starts the work, and keeps the result for all later uses."""
         self._native.evaluate()
@@ -165,23 +241,57 @@ class Image:
         """A line for each launch that the image still needs, and with `source` its program."""
         return self._native.explain(source)
 
-    def sum(self) -> list[float]:
-        """Of each channel, as are mean(), min() and max()."""
-        return self._native.sum()
+    def sum(self, *axis: Any, **options: Any) -> Any:
+        """A list with one for each channel, or with any argument NumPy's. So are mean, min and max."""
+        return self._total("sum", axis, options)
 
-    def mean(self) -> list[float]:
-        return self._native.mean()
+    def mean(self, *axis: Any, **options: Any) -> Any:
+        return self._total("mean", axis, options)
 
-    def min(self) -> list[float]:
-        return self._native.min()
+    def min(self, *axis: Any, **options: Any) -> Any:
+        return self._total("min", axis, options)
 
-    def max(self) -> list[float]:
-        return self._native.max()
+    def max(self, *axis: Any, **options: Any) -> Any:
+        return self._total("max", axis, options)
+
+    def _total(self, name: str, axis: Sequence[Any], options: Mapping[str, Any]) -> Any:
+        return getattr(np.asarray(self) if axis or options else self._native, name)(*axis, **options)
+
+    def clip(self, min: float | None = None, max: float | None = None) -> "Image":
+        return apply("clamp", self, {"low": min, "high": max})
+
+    def __len__(self) -> int:
+        return self.height
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        return iter(np.asarray(self))
+
+    def __getitem__(self, key: Any) -> Any:
+        """Slices of rows and columns give an image, which is a view. Any other key gives what NumPy would."""
+        plain = np.asarray(key) if isinstance(key, Image) else key
+        if isinstance(key, Image) and key.dtype == np.uint8:
+            # A comparison gives 0 or 255, which NumPy would take for the numbers of rows.
+            plain = plain != 0
+        found = _indexing.select(self._native, self.shape, plain)
+        return wrapped(found) if isinstance(found, _core.Image) else found
+
+    def __setitem__(self, key: object, value: object) -> None:
+        raise TypeError("an image never changes; use select() or paste(), or write to np.asarray(image)")
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise ValueError("an image is on its device, and cannot become an array without a copy")
-        return np.asarray(_arrays.download(self._native), dtype)
+        if copy is not False:
+            return np.asarray(_arrays.download(self._native), dtype)
+        if (own := _arrays.in_place(self._native)) is None or (dtype is not None and dtype != own.dtype):
+            raise ValueError("this image cannot become an array without a copy")
+        return own
+
+    @property
+    def __array_interface__(self) -> dict[str, object]:
+        """For Pillow's fromarray(), which then calls tobytes(). NumPy would prefer it to __array__()."""
+        if not sys._getframe(1).f_globals.get("__name__", "").startswith("PIL."):
+            raise AttributeError("an image has no address in host memory; use np.asarray(image)")
+        strides = np.empty(self.shape, self.dtype).strides
+        return {"shape": self.shape, "typestr": self.dtype.str, "strides": strides, "version": 3}
 
     def __array_function__(
         self,
@@ -194,7 +304,7 @@ class Image:
         return _numpy_functions.call_on_arrays(function, arguments, keywords, Image)
 
     def __dlpack__(self, **options: Any) -> Any:
-        """Of a copy in host memory."""
+        """Of a copy in host memory. tensor() stays on a card."""
         if options.get("copy") is False:
             raise BufferError("an image is on its device, and cannot be exported without a copy")
         return _arrays.download(self._native).__dlpack__(**options)
@@ -219,12 +329,13 @@ class Image:
                 shown,
                 {"width": round(self.width / shrink) or 1, "height": round(self.height / shrink) or 1},
             )
-        with tempfile.TemporaryDirectory() as folder:
-            write(shown, Path(folder, "shown.png"))
-            return Path(folder, "shown.png").read_bytes()
+        return _core.encode(shown._native, "png", {})[0]
 
     def __neg__(self) -> "Image":
         return apply("negate", self, {})
+
+    def __pos__(self) -> Self:
+        return self
 
     def __abs__(self) -> "Image":
         return apply("abs", self, {})
@@ -249,30 +360,3 @@ class Image:
     __ge__ = _operator("greater_equal")
     __eq__ = _equality("equal")
     __ne__ = _equality("not_equal")
-
-
-def read(path: PathLike, page: int = 0) -> Image:
-    """A page of a TIFF, PNG, JPEG, OpenEXR or PNM file, upright. Pages count from 0.
-
-    It warns if the file shows more than can be read, as an animation does.
-    """
-    image, notices = _core.read(path, page, current_context())
-    for message in notices:
-        warnings.warn(message, Notice, stacklevel=2)
-    return wrapped(image)
-
-
-def count_pages(path: PathLike) -> int:
-    """Of an image file. It needs no device."""
-    return _core.count_pages(path)
-
-
-def write(
-    image: ImageLike, path: PathLike, *, compression: str | None = None, quality: int | None = None
-) -> None:
-    """Writes the format that the extension names, whole or not at all.
-
-    compression: Of TIFF: none, lzw (the default), deflate or packbits. Bits are always Group 4.
-    quality: Of JPEG, 1 to 100.
-    """
-    _core.write(native(image), path, {"compression": compression, "quality": quality})

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, Unpack
+from typing import Any, NamedTuple, TypeAlias, TypeVar, Unpack
 
 from pixkiln import _core
 from pixkiln._devices import current_context
@@ -15,6 +15,7 @@ from pixkiln._job_types import BlendOptions, CleanPage, PageOptions, ScannedPage
 
 # Takes the items so far and their total, or 0 if that is not known.
 Progress: TypeAlias = Callable[[int, int], object]
+_Page = TypeVar("_Page", CleanPage, ScannedPage)
 
 
 class Skew(NamedTuple):
@@ -25,10 +26,21 @@ class Skew(NamedTuple):
 
 
 class PassedOver(NamedTuple):
-    """A file or folder among a scan's inputs that was not taken for pages."""
+    """A file or folder among a job's inputs that was not taken for pages or clips."""
 
     file: Path
     reason: str
+
+
+@dataclass(frozen=True)
+class FinishedClip:
+    """What became of one input of video(). With an `error`, the output was not written."""
+
+    file: Path
+    output: Path
+    frames: int
+    notices: list[str]
+    error: str | None
 
 
 @dataclass
@@ -40,6 +52,13 @@ class Report:
     notices: list[str] = field(default_factory=list)
     pages: list[ScannedPage] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
+    clips: list[FinishedClip] = field(default_factory=list)
+
+
+def _page_of(kind: type[_Page], **fields: Any) -> _Page:
+    page = kind._make(fields.pop(name) for name in kind._fields)
+    vars(page).update(fields)
+    return page
 
 
 class Listener:
@@ -52,8 +71,11 @@ class Listener:
     def notice(self, message: str) -> None:
         self.report.notices.append(message)
 
-    def page(self, file: Path, number: int, facts: list[Any], error: str) -> None:
-        self.report.pages.append(ScannedPage._make([file, number, *facts, error or None]))
+    def page(self, file: Path, number: int, facts: dict[str, Any], error: str) -> None:
+        self.report.pages.append(_page_of(ScannedPage, file=file, page=number, error=error or None, **facts))
+
+    def clip(self, file: Path, output: Path, frames: int, notices: list[str], error: str) -> None:
+        self.report.clips.append(FinishedClip(file, output, frames, notices, error or None))
 
     def finish(self, outcome: tuple[int, list[str], list[tuple[Path, str]]]) -> Report:
         self.report.items, self.report.failures, passed_over = outcome
@@ -71,6 +93,13 @@ def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[PathLike]:
     return [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
 
 
+def with_positions(
+    layers: Iterable[PathLike | tuple[PathLike, tuple[int, int]]],
+) -> list[tuple[PathLike, tuple[int, int] | None]]:
+    listed = [layers] if isinstance(layers, str | os.PathLike) else layers
+    return [layer if isinstance(layer, tuple) else (layer, None) for layer in listed]
+
+
 def find_skew(image: ImageLike) -> Skew:
     """The tilt of a page's lines. rotate() by as much straightens them."""
     return Skew(*_core.find_skew(native(image)))
@@ -79,7 +108,13 @@ def find_skew(image: ImageLike) -> Skew:
 def clean_page(image: ImageLike, **options: Unpack[PageOptions]) -> CleanPage:
     """What scan() makes of a page, and what it found out."""
     page, facts = _core.clean_page(native(image), options)
-    return CleanPage(wrapped(page), *facts)
+    return _page_of(CleanPage, image=wrapped(page), **facts)
+
+
+def clean_pages(image: ImageLike, **options: Unpack[PageOptions]) -> list[CleanPage]:
+    """clean_page() with the options that change the count: two pages for a spread, none for a blank one."""
+    pages = _core.clean_pages(native(image), options)
+    return [_page_of(CleanPage, image=wrapped(page), **facts) for page, facts in pages]
 
 
 def scan(
@@ -89,11 +124,12 @@ def scan(
     progress: Progress | None = None,
     **options: Unpack[ScanOptions],
 ) -> Report:
-    """Turns image files, or folders of them, into pages that OCR reads.
+    """Turns image files, PDFs, or folders of them, into pages that OCR reads.
 
     The output is one TIFF or PDF, or a folder: one that exists, or a str that ends in a slash. A batch into
     a folder goes on past a bad file, which gives a warning and stands in the report's failures. Whatever a
     folder holds besides images gives a warning too, and stands in the report's passed_over.
+    With `ocr`, a folder gets PDFs in place of TIFFs.
     """
     listener = Listener(progress)
     return with_warnings(
@@ -102,11 +138,21 @@ def scan(
 
 
 def video(
-    input: PathLike, output: PathLike, *, progress: Progress | None = None, **options: Unpack[VideoOptions]
+    input: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[VideoOptions],
 ) -> Report:
-    """Detelecines, deinterlaces, crops, scales and converts a clip. `crop` is top, bottom, left and right."""
+    """Cleans up, cuts, scales and converts a clip, with its sound. `crop` is top, bottom, left and right.
+
+    Several clips, or a folder of them, go to a folder: one that exists, or a str that ends in a slash. Such a
+    batch goes on past a bad clip, which gives a warning and stands in the report's failures.
+    """
     listener = Listener(progress)
-    return with_warnings(listener.finish(_core.video(input, output, options, current_context(), listener)))
+    return with_warnings(
+        listener.finish(_core.video(as_paths(input), output, options, current_context(), listener))
+    )
 
 
 def blend(
@@ -117,7 +163,6 @@ def blend(
     **options: Unpack[BlendOptions],
 ) -> Report:
     """Blends a panorama. A layer is a file, or one with its x and y. `canvas` is x, y, width and height."""
-    listed = [layers] if isinstance(layers, str | os.PathLike) else layers
-    placed = [layer if isinstance(layer, tuple) else (layer, None) for layer in listed]
+    placed = with_positions(layers)
     listener = Listener(progress)
     return with_warnings(listener.finish(_core.blend(placed, output, options, current_context(), listener)))

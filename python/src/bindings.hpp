@@ -29,6 +29,8 @@ inline nb::object decoded(const std::string& message) {
 }
 
 void bind_images(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_tensors(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_jobs(nb::module_& module);

@@ -72,6 +72,11 @@ void store_keyword(const OptionTable& table, const Option& option, nb::handle va
   } else if (table.is_job && (option.kind == Kind::number || option.kind == Kind::integer)) {
     // Such as Pillow's resolutions, whose str() may be a fraction.
     table.set(values, option, number_text(nb::cast<double>(value)));
+  } else if (std::ranges::count(option.choices, "f32") > 0) {
+    table.set(values, option, text_of(nb::module_::import_("pixkiln._arrays").attr("sample_name")(value)));
+  } else if (option.kind == Kind::list || option.kind == Kind::matrix) {
+    const auto numbers_in = nb::module_::import_("pixkiln._arrays").attr("numbers_in");
+    table.set(values, option, text_of(numbers_in(value, option.kind == Kind::list)));
   } else {
     table.set(values, option, text_of(value));
   }

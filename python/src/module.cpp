@@ -101,6 +101,8 @@ NB_MODULE(_core, module) {
   python::bind_sample_types(module);
   python::bind_limits(module);
   python::bind_images(module);
+  python::bind_files(module);
+  python::bind_tensors(module);
   python::bind_operations(module);
   python::bind_kernels(module);
   python::bind_jobs(module);

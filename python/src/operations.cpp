@@ -3,6 +3,7 @@
 
 #include "catalog/signatures.hpp"
 #include "keywords.hpp"
+#include "pixkiln/colour.hpp"
 
 namespace pixkiln::python {
 namespace {
@@ -72,14 +73,32 @@ std::optional<std::pair<int, int>> reach_of(std::size_t index, const nb::dict& k
   return std::pair(reach.rows, reach.columns);
 }
 
-std::vector<std::array<int, 5>> list_components(const Image& image, int neighbours) {
+ComponentOptions connecting(std::string_view operation, int neighbours) {
   if (neighbours != 4 && neighbours != 8)
-    throw ArgumentError(fmt::format("components: connectivity is {}, and must be 4 or 8", neighbours));
+    throw ArgumentError(fmt::format("{}: connectivity is {}, and must be 4 or 8", operation, neighbours));
+  return {neighbours == 4 ? Connectivity::four : Connectivity::eight};
+}
+
+std::vector<std::array<int, 5>> list_components(const Image& image, int neighbours) {
   std::vector<std::array<int, 5>> found;
-  for (const auto& [box, area] :
-       components(image, {neighbours == 4 ? Connectivity::four : Connectivity::eight}))
+  for (const auto& [box, area] : components(image, connecting("components", neighbours)))
     found.push_back({box.x, box.y, box.width, box.height, area});
   return found;
+}
+
+// `images` is the mask, and then any image to measure.
+nb::list list_regions(const std::vector<Image>& images, int neighbours) {
+  const ComponentOptions options = connecting("regions", neighbours);
+  const std::vector<Region> found = [&] {
+    const nb::gil_scoped_release unlocked;
+    return images.size() > 1 ? regions(images[0], images[1], options) : regions(images.at(0), options);
+  }();
+  nb::list listed;
+  for (const Region& region : found) {
+    listed.append(nb::make_tuple(region.box.x, region.box.y, region.box.width, region.box.height, region.area,
+                                 nb::make_tuple(region.centroid_x, region.centroid_y), region.mean));
+  }
+  return listed;
 }
 
 }  // namespace
@@ -94,6 +113,9 @@ void bind_operations(nb::module_& module) {
   module.def("apply", call_operation);
   module.def("reach", reach_of);
   module.def("components", list_components, Unlocked());
+  module.def("regions", list_regions);
+  module.def("percentiles", percentiles, Unlocked());
+  module.def("otsu_levels", otsu_levels, Unlocked());
   module.def(
       "find_skew",
       [](const Image& image) {

@@ -166,7 +166,9 @@ std::string for_type(Sample from, Types wanted) {
   for (const Sample to : types_that_hold(from)) {
     if (wanted.contains(to)) return use({converting(to)});
   }
-  return wanted.list() == std::vector{Sample::bit} ? for_bits(from) : for_narrower(from, wanted);
+  const bool wants_mask =
+      wanted.list() == std::vector{Sample::bit} || wanted.list() == std::vector{Sample::bit, Sample::u8};
+  return wants_mask ? for_bits(from) : for_narrower(from, wanted);
 }
 
 std::string for_unlike(const Shape& first, const Shape& second) {

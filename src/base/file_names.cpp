@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <climits>
+#include <cerrno>
 #include <utility>
 
 #include "base/files.hpp"
@@ -43,6 +43,15 @@ std::strong_ordering compare_naturally(std::string_view a, std::string_view b) {
   return a.size() <=> b.size();
 }
 
+// Some file systems count a name's bytes and others its characters, so only they can tell. A folder that is
+// yet to be made will be on that of the nearest one above it.
+bool is_too_long_for_new_folder(const fs::path& path) {
+  fs::path folder = path.parent_path();
+  while (folder.has_relative_path() && !is_folder(folder)) folder = folder.parent_path();
+  struct stat status {};
+  return stat((folder / path.filename()).c_str(), &status) != 0 && errno == ENAMETOOLONG;
+}
+
 }  // namespace
 
 bool is_folder(const fs::path& path) {
@@ -68,10 +77,13 @@ void check_readable(const fs::path& path) {
 }
 
 void check_replaceable(const fs::path& path) {
-  if (path.filename().native().size() > NAME_MAX)
-    throw FileError(path.string() + ": cannot write: the name is too long");
+  if (path == "-") return;
   struct stat status {};
-  if (path == "-" || stat(path.c_str(), &status) != 0) return;
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENAMETOOLONG || (errno == ENOENT && is_too_long_for_new_folder(path)))
+      throw FileError(path.string() + ": cannot write: the name is too long");
+    return;
+  }
   if (S_ISDIR(status.st_mode)) throw FileError(path.string() + ": cannot write: it is a folder");
   if (!S_ISREG(status.st_mode)) return;
   // Renaming a file over another asks nothing of the other's permissions.

@@ -103,8 +103,13 @@ constexpr PixelFormat full_chroma(PixelFormat format) {
   return find_planar(ColourFamily::yuv, layout_of(format).depth, 1, 1).value_or(format);
 }
 
+constexpr bool is_hdr(const FrameFormat& format) {
+  return format.transfer == ColourTransfer::pq || format.transfer == ColourTransfer::hlg;
+}
+
 /// What players assume of untagged video.
 constexpr ColourMatrix usual_matrix(const FrameFormat& format) {
+  if (is_hdr(format)) return ColourMatrix::bt2020;
   return format.width >= 1280 || format.height > 576 ? ColourMatrix::bt709 : ColourMatrix::bt601;
 }
 

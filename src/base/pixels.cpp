@@ -25,7 +25,8 @@ std::string to_string(const Shape& shape) {
 HostImage::HostImage(const Shape& shape) : shape_(shape), stride_(0), memory_(nullptr, std::free) {
   check_shape(shape);
   stride_ = padded_stride(shape);
-  memory_.reset(allocate_shareable(stride_ * shape.height));
+  // A byte more for each row lets a PNG be inflated where its pixels will be.
+  memory_.reset(allocate_shareable((stride_ + 1) * shape.height));
 }
 
 HostImage::HostImage(const PixelView& pixels) : HostImage(pixels.shape) {

@@ -81,6 +81,10 @@ void prefer_huge_pages(void* memory, std::size_t bytes) {
   madvise(memory, bytes, MADV_HUGEPAGE);
 }
 
+void forget_mapped_pages(const void* mapping, std::size_t bytes) {
+  madvise(const_cast<void*>(mapping), bytes, MADV_DONTNEED);
+}
+
 #else
 
 fs::path own_binary() {
@@ -97,6 +101,8 @@ bool name_file(int /*descriptor*/, const fs::path& /*path*/) {
 }
 
 void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+void forget_mapped_pages(const void* /*mapping*/, std::size_t /*bytes*/) {}
 
 #endif
 

@@ -18,4 +18,7 @@ bool name_file(int descriptor, const std::filesystem::path& path);
 /// A hint, for memory that is aligned to huge pages and not yet touched.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+/// A hint, for the whole of a mapped file: what was read of it need not stay in the process's memory.
+void forget_mapped_pages(const void* mapping, std::size_t bytes);
+
 }  // namespace pixkiln

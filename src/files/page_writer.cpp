@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/cores.hpp"
 #include "base/layout.hpp"
+#include "io/deflate.hpp"
 #include "pixkiln/error.hpp"
 #include "pixkiln/point.hpp"
 
@@ -34,11 +36,35 @@ std::string remedy_for(const Shape& shape, Types held) {
   return "make bits of it, for example with " + advice::code(calls);
 }
 
+io::CompressedPage compress_layers(const DownloadedLayers& fetched, const Metadata& metadata,
+                                   const io::Format& format) {
+  io::CompressedPage page{fetched.shape, metadata};
+  page.layers.resize(fetched.layers.size());
+  share_out(page.layers.size(), [&](std::size_t number) {
+    const auto& [download, place] = fetched.layers[number];
+    page.layers[number] = {place, download.pixels().shape, format.compress_layer(download.pixels())};
+  });
+  return page;
+}
+
+const io::Format& format_to_write(const std::filesystem::path& path, const std::string& stated) {
+  const io::Format* format = io::format_of_extension(
+      stated.empty() ? path : std::filesystem::path((stated.starts_with('.') ? "any" : "any.") + stated));
+  if (format != nullptr && format->writes()) return *format;
+  const std::string known = io::extensions_where(&io::Format::writes);
+  if (!stated.empty()) throw ArgumentError(fmt::format("the format is '{}', and must be {}", stated, known));
+  throw ArgumentError(fmt::format("{}: an image output ends in {}", path.string(), known));
+}
+
 }  // namespace
 
 void check_options(const WriteOptions& options) {
   if (options.quality < 1 || options.quality > 100)
-    throw ArgumentError(fmt::format("the JPEG quality is {}, and must be from 1 to 100", options.quality));
+    throw ArgumentError(
+        fmt::format("the quality of JPEG and WebP is {}, and must be from 1 to 100", options.quality));
+  if (options.level && (*options.level < 0 || *options.level > io::best_deflate_level))
+    throw ArgumentError(
+        fmt::format("the PNG level is {}, and must be from 0 to {}", *options.level, io::best_deflate_level));
 }
 
 Image fitted(const Image& image, const io::Capacity& capacity, std::string_view name) {
@@ -58,11 +84,7 @@ Image fitted(const Image& image, const io::Capacity& capacity, std::string_view 
 }
 
 PageWriter::PageWriter(std::filesystem::path path, const WriteOptions& options)
-    : path_(std::move(path)), options_(options), format_(io::format_of_extension(path_)) {
-  if (format_ == nullptr || !format_->writes()) {
-    throw ArgumentError(fmt::format("{}: an image output ends in {}", path_.string(),
-                                    io::extensions_where(&io::Format::writes)));
-  }
+    : path_(std::move(path)), options_(options), format_(&format_to_write(path_, options.format)) {
   check_options(options);
 }
 
@@ -73,38 +95,91 @@ void PageWriter::require_pages() const {
 }
 
 DownloadedPage PageWriter::fetch(const Image& image) const {
-  DownloadedPage page{Download(fitted(image, format_->capacity, path_.native())), image.metadata()};
-  std::ignore = page.download.pixels();
-  return page;
+  const Download download(fitted(image, format_->capacity, path_.native()));
+  std::ignore = download.pixels();
+  return {download, image.metadata()};
+}
+
+DownloadedPage PageWriter::fetch(const page::RenderedPage& rendered) const {
+  const Image& image = rendered.page.image;
+  if (!rendered.parts || !format_->writes_layers()) return fetch(image);
+  const auto split = page::split_into_layers(image, *rendered.parts);
+  if (const auto* bits = std::get_if<Image>(&split)) return fetch(*bits);
+  DownloadedLayers fetched{image.shape()};
+  for (const page::Layer& layer : std::get<page::Layers>(split))
+    fetched.layers.push_back({Download(layer.image), {layer.area, layer.colour}});
+  for (const DownloadedLayer& layer : fetched.layers) std::ignore = layer.download.pixels();
+  return {std::move(fetched), image.metadata()};
 }
 
 ReadyPage PageWriter::compress(DownloadedPage page) const {
   if (!format_->writes_pages()) return page;
-  return io::blaming(path_.string(),
-                     [&] { return format_->compress_page(page.download.pixels(), page.metadata, options_); });
+  return io::blaming(path_.string(), [&] {
+    if (const auto* layers = std::get_if<DownloadedLayers>(&page.content))
+      return compress_layers(*layers, page.metadata, *format_);
+    return format_->compress_page(std::get<Download>(page.content).pixels(), page.metadata, options_);
+  });
+}
+
+io::Output PageWriter::output() {
+  if (memory_) return {path_.string(), memory_->stream()};
+  if (!file_) {
+    file_ = std::make_unique<OutputFile>(path_);
+    if (format_->seeks && (path_ == "-" || ftello(file_->stream()) < 0))
+      waiting_ = io::open_waiting_file(file_->name());
+  }
+  return {file_->name(), waiting_ ? waiting_.get() : file_->stream()};
 }
 
 void PageWriter::add(const ReadyPage& page, std::size_t expected_pages) {
-  if (!file_) file_ = std::make_unique<OutputFile>(path_);
   if (format_->writes_pages()) {
-    if (!pages_) pages_ = format_->start_pages(expected_pages, options_, *file_);
+    if (!pages_) pages_ = format_->start_pages(expected_pages, options_, output());
     return pages_->add(std::get<io::CompressedPage>(page));
   }
-  const auto& [download, metadata] = std::get<DownloadedPage>(page);
-  const PixelView pixels = download.pixels();
-  if (!format_->writes_rows()) return format_->encode(pixels, metadata, options_, *file_);
-  format_->start_rows(pixels.shape, metadata, options_, *file_)->add(pixels);
+  const auto& [content, metadata] = std::get<DownloadedPage>(page);
+  const PixelView pixels = std::get<Download>(content).pixels();
+  if (!format_->writes_rows()) return format_->encode(pixels, metadata, options_, output());
+  format_->start_rows(pixels.shape, metadata, options_, output())->add(pixels);
+}
+
+void PageWriter::add_entry(io::PdfEntry added) {
+  if (!pages_) pages_ = std::make_unique<io::PdfAssembler>(output());
+  dynamic_cast<io::PdfAssembler&>(*pages_).add_entry(std::move(added));
+}
+
+void PageWriter::end_pages() {
+  if (pages_) pages_->finish();
+  pages_.reset();
 }
 
 void PageWriter::commit() {
-  if (pages_) pages_->finish();
-  pages_.reset();
+  end_pages();
+  if (waiting_) io::copy_waiting_file(waiting_.get(), *file_);
   file_->commit();
-  file_.reset();
+  discard();
+}
+
+std::vector<std::uint8_t> PageWriter::in_memory(DownloadedPage page) {
+  // No format comes near this, even for noise in a single column.
+  const Shape shape = std::get<Download>(page.content).pixels().shape;
+  std::size_t most_bytes =
+      4 *
+          padded_stride(
+              with_samples(shape, shape.channels, shape.type == Sample::bit ? Sample::u8 : shape.type)) *
+          shape.height +
+      (1 << 20);
+  for (const auto& block : {page.metadata.icc_profile, page.metadata.exif, page.metadata.xmp})
+    most_bytes += block ? 4 * block->size() : 0;
+  memory_ = std::make_unique<io::MemoryStream>(most_bytes);
+  add(compress(std::move(page)));
+  end_pages();
+  const Bytes content = memory_->content(path_.native());
+  return {content.begin(), content.end()};
 }
 
 void PageWriter::discard() {
   pages_.reset();
+  waiting_.reset();
   file_.reset();
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/resolution.hpp"
 #include "files/page_writer.hpp"
-#include "io/image_file.hpp"
+#include "files/prepared_page.hpp"
 
 namespace pixkiln {
 namespace {
@@ -16,10 +16,22 @@ bool is_shrunk_sheet(const Resolution& resolution, const Shape& shape) {
          std::max(resolution.x, resolution.y) < io::default_page_dpi;
 }
 
+files::DownloadedPage fetch_page(const files::PageWriter& writer, const Image& image) {
+  files::DownloadedPage page = writer.fetch(image);
+  if (auto& resolution = page.metadata.resolution; resolution && writer.format().capacity.true_size) {
+    if (!is_plausible(*resolution, image.shape()) && !is_shrunk_sheet(*resolution, image.shape()))
+      resolution.reset();
+  }
+  return page;
+}
+
 }  // namespace
 
 ImageReader::ImageReader(const std::filesystem::path& path)
-    : name_(path.string()), decoder_(io::ImageFile(path).decoder()) {}
+    : name_(path.string()), decoder_(io::ImageFile::of_file_or_pipe(path).decoder()) {}
+
+ImageReader::ImageReader(std::vector<std::uint8_t> content, std::string name)
+    : name_(std::move(name)), decoder_(io::ImageFile(name_, io::Input(std::move(content))).decoder()) {}
 
 int ImageReader::pages() const {
   return decoder_->pages();
@@ -29,23 +41,43 @@ HostImage ImageReader::decode(int page) const {
   return io::ImageFile(name_, decoder_).decode(page);
 }
 
+HostImage ImageReader::decode_with(const ReadOptions& options, int page) const {
+  if (std::min(options.min_width, options.min_height) < 0)
+    throw ArgumentError("min_width and min_height must not be negative");
+  return io::ImageFile(name_, decoder_).decode(page, options);
+}
+
+Image ImageReader::read(int page, const Context& context) const {
+  return files::load(io::ImageFile(name_, decoder_), page, context);
+}
+
+Palette ImageReader::palette(int page) const {
+  return io::ImageFile(name_, decoder_).palette(page);
+}
+
 std::vector<std::string> ImageReader::notices() const {
   return io::ImageFile(name_, decoder_).notices();
 }
 
 Image read(const std::filesystem::path& path, const Context& context) {
-  return upload(ImageReader(path).decode(), context);
+  return files::load(io::ImageFile::of_file_or_pipe(path), 0, context);
+}
+
+Image decode(std::span<const std::uint8_t> content, const Context& context) {
+  return files::load(io::ImageFile("the bytes", io::Input::borrowing(content)), 0, context);
 }
 
 void write(const Image& image, const std::filesystem::path& path, const WriteOptions& options) {
   files::PageWriter writer(path, options);
-  files::DownloadedPage page = writer.fetch(image);
-  if (auto& resolution = page.metadata.resolution; resolution && writer.format().capacity.true_size) {
-    if (!is_plausible(*resolution, image.shape()) && !is_shrunk_sheet(*resolution, image.shape()))
-      resolution.reset();
-  }
-  writer.add(writer.compress(std::move(page)));
+  writer.add(writer.compress(fetch_page(writer, image)));
   writer.commit();
+}
+
+std::vector<std::uint8_t> encode(const Image& image, std::string_view format, const WriteOptions& options) {
+  WriteOptions stated = options;
+  stated.format = format;
+  files::PageWriter writer(format, stated);
+  return writer.in_memory(fetch_page(writer, image));
 }
 
 }  // namespace pixkiln

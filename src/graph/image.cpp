@@ -1,10 +1,26 @@
 #include "pixkiln/image.hpp"
 
+#include "base/cores.hpp"
 #include "base/layout.hpp"
 #include "graph/node.hpp"
 #include "runtime/transfers.hpp"
 
 namespace pixkiln {
+namespace {
+
+// One core alone does not fill the memory's bandwidth, nor fault new pages in as fast.
+void copy_on_all_cores(const PixelView& from, void* to, std::size_t stride) {
+  constexpr std::size_t share_bytes = 512 << 10;
+  const Shape& shape = from.shape;
+  const auto rows = static_cast<int>(divide_up(share_bytes, shape.row_bytes()));
+  share_out(divide_up(shape.height, rows), [&](std::size_t number) {
+    const int top = static_cast<int>(number) * rows;
+    copy_rows({with_size(shape, shape.width, std::min(rows, shape.height - top)), from.row(top), from.stride},
+              static_cast<std::byte*>(to) + stride * top, stride);
+  });
+}
+
+}  // namespace
 
 Image::Image(std::shared_ptr<graph::Node> node, Metadata metadata)
     : node_(std::move(node)), metadata_(std::move(metadata)) {
@@ -28,7 +44,7 @@ Image upload(const PixelView& pixels, const Context& context) {
   const std::size_t stride = padded_stride(pixels.shape);
   runtime::Sender sender(context.runtime(), stride * pixels.shape.height);
   std::byte* rows = sender.host().data();
-  copy_rows(pixels, rows, stride);
+  copy_on_all_cores(pixels, rows, stride);
   clear_padding_bits(pixels.shape, rows, stride);
   return graph::from_surface(context.runtime(), {sender.send(), pixels.shape, 0, stride});
 }
@@ -67,7 +83,7 @@ HostImage download(const Image& image) {
 
 void download(const Image& image, void* pixels, std::size_t stride) {
   check_view({image.shape(), pixels, stride});
-  copy_rows(Download(image).pixels(), pixels, stride);
+  copy_on_all_cores(Download(image).pixels(), pixels, stride);
 }
 
 }  // namespace pixkiln

@@ -22,6 +22,21 @@ std::string gather(std::string_view result, std::string_view sources, const Acce
     return fmt::format("  {} = {}[{}];\n", result, sources, lane_at(0).vector);
   }
   std::string text = fmt::format("  {} = {}[0];\n", result, sources);
+  if (access.spans.precompiled && access.type == Sample::u8 && access.channels == 3) {
+    // From lanes that are named one by one, Clang makes five times as many shuffles of these.
+    for (int source = 1; source < access.channels; ++source) {
+      std::vector<int> picks(lanes);
+      for (int i = 0; i < lanes; ++i) {
+        const Lane from = lane_at(i);
+        picks[i] = from.vector == source             ? lanes + from.lane
+                   : source == 1 && from.vector == 0 ? from.lane
+                                                     : i;
+      }
+      text += fmt::format("  {0} = __builtin_shufflevector({0}, {1}[{2}], {3});\n", result, sources, source,
+                          fmt::join(picks, ", "));
+    }
+    return text;
+  }
   for (int source = 0; source < access.channels; ++source) {
     std::vector<std::string> parts;
     for (int i = 0; i < lanes; ++i) {

@@ -55,6 +55,12 @@
 #endif
 #if HAS_CPU_BUILTIN(__builtin_elementwise_fma) && defined(__FMA__)
 #define FMA(a, b, c) __builtin_elementwise_fma((VEC(float))(a), (VEC(float))(b), (VEC(float))(c))
+#elif HAS_CPU_BUILTIN(__builtin_ia32_vfmaddps512_mask) && defined(__AVX512F__) && LANES == 16
+#define FMA(a, b, c) fma_16((float16)(a), (float16)(b), (float16)(c))
+INLINE float16 fma_16(float16 a, float16 b, float16 c) {
+  const int all_lanes = 0xffff, usual_rounding = 4;
+  return __builtin_ia32_vfmaddps512_mask(a, b, c, all_lanes, usual_rounding);
+}
 #elif HAS_CPU_BUILTIN(__builtin_ia32_vfmaddps256) && defined(__FMA__) && LANES == 16
 #define FMA(a, b, c) fma_16((float16)(a), (float16)(b), (float16)(c))
 INLINE float16 fma_16(float16 a, float16 b, float16 c) {

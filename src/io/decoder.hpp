@@ -2,12 +2,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/coded_jpeg.hpp"
+#include "io/streams.hpp"
 #include "pixkiln/error.hpp"
-#include "pixkiln/pixels.hpp"
+#include "pixkiln/files.hpp"
 
 namespace pixkiln::io {
 
@@ -52,15 +54,23 @@ class Decoder {
   /// From the headers. Throws if the file is plainly too small for what they claim.
   [[nodiscard]] virtual PageInfo describe(int page) const = 0;
   [[nodiscard]] virtual HostImage decode(int page) const = 0;
+  [[nodiscard]] virtual HostImage decode_with(int page, const ReadOptions& /*options*/) const {
+    return decode(page);
+  }
+  [[nodiscard]] virtual Palette palette(int /*page*/) const { return {}; }
   /// Whole row units, or the rest of the page. The metadata may be missing.
   [[nodiscard]] virtual HostImage decode_rows(int page, int /*top*/, int /*count*/) const {
     return decode(page);
   }
+  /// The only page, if it is a JPEG of a kind that a device can decode.
+  [[nodiscard]] virtual std::optional<CodedJpeg> coded_jpeg() const { return {}; }
   /// What the file shows beyond its pages, such as the rest of an animation, in sentences for the user.
   [[nodiscard]] virtual std::vector<std::string> omissions() const { return {}; }
   /// Whether the page has channels besides colour and alpha. They show nothing, and are not decoded.
   [[nodiscard]] virtual bool has_unread_channels(int /*page*/) const { return false; }
 };
+
+inline constexpr const char* animation_notice = "this is an animation, and only its first picture is read";
 
 inline std::string_view text_of(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -1,9 +1,10 @@
 // What a format's writer offers. It is given only pixels that the format holds.
 #pragma once
 
+#include <array>
 #include <vector>
 
-#include "base/files.hpp"
+#include "io/streams.hpp"
 #include "pixkiln/files.hpp"
 
 namespace pixkiln::io {
@@ -17,12 +18,28 @@ class RowEncoder {
   virtual void add(const PixelView& rows) = 0;
 };
 
+/// Where and how an image is painted on a page that is made of layers.
+struct LayerPlace {
+  /// In the page's pixels. The image is stretched to fill it.
+  Rect area;
+  /// Of an image of bits, which is a stencil: red, green and blue.
+  std::array<std::uint8_t, 3> colour{};
+};
+
+struct CompressedLayer {
+  LayerPlace place;
+  Shape shape;
+  std::vector<std::uint8_t> bytes;
+};
+
 /// Compressing a page is apart from writing it, so that pages can be compressed side by side.
 struct CompressedPage {
   Shape shape;
   Metadata metadata;
   /// From top to bottom.
   std::vector<std::vector<std::uint8_t>> strips{};
+  /// In place of strips: painted on white in this order.
+  std::vector<CompressedLayer> layers{};
 };
 
 /// Takes the pages of one file in order.

@@ -1,5 +1,7 @@
-// The few tags of Exif that pixkiln needs. They all lie in the first directory of a small TIFF structure.
+#include "io/exif.hpp"
+
 #include <algorithm>
+#include <cmath>
 
 #include "base/layout.hpp"
 #include "io/orientation.hpp"
@@ -7,79 +9,150 @@
 namespace pixkiln::io {
 namespace {
 
-class ExifBlock {
+namespace tag {
+constexpr std::uint16_t width = 256;
+constexpr std::uint16_t height = 257;
+constexpr std::uint16_t description = 270;
+constexpr std::uint16_t make = 271;
+constexpr std::uint16_t model = 272;
+constexpr std::uint16_t first_strip = 273;
+constexpr std::uint16_t orientation = 274;
+constexpr std::uint16_t first_strip_bytes = 279;
+constexpr std::uint16_t x_resolution = 282;
+constexpr std::uint16_t y_resolution = 283;
+constexpr std::uint16_t resolution_unit = 296;
+constexpr std::uint16_t artist = 315;
+constexpr std::uint16_t jpeg = 513;
+constexpr std::uint16_t jpeg_bytes = 514;
+constexpr std::uint16_t copyright = 33432;
+constexpr std::uint16_t pixels_across = 40962;
+constexpr std::uint16_t pixels_down = 40963;
+}  // namespace tag
+
+constexpr int unit_of_inches = 2;
+constexpr int as_stored = 1;
+
+double number_in(const ExifDirectory& directory, std::uint16_t id, double absent) {
+  const ExifTag* found = find_tag(directory, id);
+  return found != nullptr ? found->number().value_or(absent) : absent;
+}
+
+// A copy of a block, in which values are changed where they lie.
+class ExifEditor {
  public:
-  enum Tag : std::uint16_t {
-    orientation = 274,
-    x_resolution = 282,
-    y_resolution = 283,
-    resolution_unit = 296
-  };
+  explicit ExifEditor(Bytes block)
+      : tags(parse_exif(block)), original_(block), copy_(block.begin(), block.end()) {}
 
-  explicit ExifBlock(Bytes bytes) : bytes_(bytes), big_endian_(!bytes.empty() && bytes[0] == 'M') {}
-
-  /// The tag's first value. A photo is still worth reading if its Exif is damaged, so that gives nothing.
-  [[nodiscard]] std::optional<double> number(Tag tag) const {
-    constexpr std::uint32_t little_endian_mark = 'I' * 0x101;
-    constexpr std::uint32_t big_endian_mark = 'M' * 0x101;
-    constexpr std::uint32_t tiff_version = 42;
-    constexpr std::uint64_t entry_bytes = 12;
-    if (integer(0, 2) != (big_endian_ ? big_endian_mark : little_endian_mark) ||
-        integer(2, 2) != tiff_version)
-      return std::nullopt;
-    const std::uint64_t directory = integer(4, 4);
-    for (std::uint32_t index = 0; index < integer(directory, 2); ++index) {
-      const std::uint64_t entry = directory + 2 + index * entry_bytes;
-      if (entry + entry_bytes > bytes_.size()) break;
-      if (integer(entry, 2) == tag) return first_value(entry);
+  // A tag that is missing stays so.
+  void set(const ExifDirectory& directory, std::uint16_t id, double value) {
+    const ExifTag* found = find_tag(directory, id);
+    if (found == nullptr || found->count != 1 || found->number().value_or(value) == value) return;
+    const std::size_t at = found->values.data() - original_.data();
+    if (found->type == ExifType::fraction) {
+      constexpr std::uint32_t thousandths = 1000;
+      put(at, std::lround(std::min<double>(value, max_side) * thousandths), 4);
+      put(at + 4, thousandths, 4);
+    } else if (found->type == ExifType::two_bytes && value <= UINT16_MAX) {
+      put(at, std::lround(value), 2);
+    } else {
+      put(found->entry + 2, static_cast<std::uint16_t>(ExifType::four_bytes), 2);
+      put(at, std::lround(value), 4);
     }
-    return std::nullopt;
   }
+
+  void drop_thumbnail() {
+    if (tags.thumbnail.empty()) return;
+    put(tags.thumbnail_link, 0, 4);
+    for (const auto& [start_tag, size_tag] :
+         {std::pair{tag::jpeg, tag::jpeg_bytes}, {tag::first_strip, tag::first_strip_bytes}}) {
+      const auto start = static_cast<std::size_t>(number_in(tags.thumbnail, start_tag, 0));
+      const auto size = static_cast<std::size_t>(number_in(tags.thumbnail, size_tag, 0));
+      // Before the link, it would lie in the main directory.
+      if (start <= tags.thumbnail_link || start >= copy_.size() || size == 0) continue;
+      if (size >= copy_.size() - start) return copy_.resize(start);
+      std::fill_n(&copy_[start], size, 0);
+    }
+  }
+
+  std::vector<std::uint8_t> take() { return std::move(copy_); }
+
+  const ExifTags tags;
 
  private:
-  /// 0 if it does not lie within the block.
-  [[nodiscard]] std::uint32_t integer(std::uint64_t offset, std::size_t size) const {
-    if (offset + size > bytes_.size()) return 0;
-    std::uint32_t value = 0;
+  void put(std::size_t at, std::uint64_t number, std::size_t size) {
     for (std::size_t i = 0; i < size; ++i)
-      value = value << 8 | bytes_[offset + (big_endian_ ? i : size - 1 - i)];
-    return value;
+      copy_[at + i] = static_cast<std::uint8_t>(number >> 8 * (original_[0] == 'M' ? size - 1 - i : i));
   }
 
-  // An entry is a tag, a type, a count, and four bytes that hold the values or else their offset.
-  [[nodiscard]] std::optional<double> first_value(std::uint64_t entry) const {
-    enum Type : std::uint32_t { short_type = 3, long_type = 4, rational_type = 5 };
-    const std::uint32_t type = integer(entry + 2, 2);
-    const std::uint64_t count = integer(entry + 4, 4);
-    if (type < short_type || type > rational_type) return std::nullopt;
-    const std::size_t size = type == short_type ? 2 : type == long_type ? 4 : 8;
-    const std::uint64_t values = count * size <= 4 ? entry + 8 : integer(entry + 8, 4);
-    if (count == 0 || values + size > bytes_.size()) return std::nullopt;
-    if (type != rational_type) return integer(values, size);
-    const std::uint32_t denominator = integer(values + 4, 4);
-    if (denominator == 0) return std::nullopt;
-    return static_cast<double>(integer(values, 4)) / denominator;
-  }
-
-  Bytes bytes_;
-  bool big_endian_;
+  Bytes original_;
+  std::vector<std::uint8_t> copy_;
 };
 
 }  // namespace
 
 int read_exif(Bytes exif, Metadata& metadata) {
-  constexpr int inches = 2;
-  constexpr int as_stored = 1;
-  const ExifBlock block(exif);
-  const auto number = [&](ExifBlock::Tag tag, double absent) {
-    return std::min<double>(block.number(tag).value_or(absent), max_side);
+  if (text_of(exif).starts_with(exif_label)) exif = exif.subspan(exif_label.size());
+  ExifEditor block(exif);
+  const ExifDirectory& main = block.tags.main;
+  if (main.empty()) return as_stored;
+  const auto number = [&](std::uint16_t id, double absent) {
+    return std::min<double>(number_in(main, id, absent), max_side);
   };
   if (!metadata.resolution) {
-    metadata.resolution =
-        resolution_in(static_cast<int>(number(ExifBlock::resolution_unit, inches)),
-                      number(ExifBlock::x_resolution, 0), number(ExifBlock::y_resolution, 0));
+    metadata.resolution = resolution_in(static_cast<int>(number(tag::resolution_unit, unit_of_inches)),
+                                        number(tag::x_resolution, 0), number(tag::y_resolution, 0));
   }
-  return static_cast<int>(number(ExifBlock::orientation, as_stored));
+  block.set(main, tag::orientation, as_stored);
+  metadata.exif = std::make_shared<std::vector<std::uint8_t>>(block.take());
+  return static_cast<int>(number(tag::orientation, as_stored));
+}
+
+void read_exif_of_tiff(Bytes file, std::uint64_t start, Metadata& metadata) {
+  ExifTags tags = parse_exif(file, start);
+  const auto has = [&](std::uint16_t id) { return find_tag(tags.main, id) != nullptr; };
+  if (tags.photo.empty() && tags.gps.empty() &&
+      std::ranges::none_of(std::array{tag::make, tag::model, tag::artist, tag::copyright}, has))
+    return;
+  // Outside photos, the description often says how the pages make a stack, which would no longer be true.
+  std::erase_if(tags.main, [&](const ExifTag& each) {
+    return std::ranges::count(exif_text_tags, each.id) == 0 ||
+           (each.id == tag::description && tags.photo.empty());
+  });
+  metadata.exif = std::make_shared<std::vector<std::uint8_t>>(exif_block_of(tags));
+}
+
+void read_xmp(Bytes xmp, Metadata& metadata) {
+  while (!xmp.empty() && xmp.back() == 0) xmp = xmp.first(xmp.size() - 1);
+  if (xmp.empty()) return;
+  std::vector<std::uint8_t> packet(xmp.begin(), xmp.end());
+  // As an attribute or as an element.
+  constexpr std::string_view name = "tiff:Orientation";
+  const std::string_view text = text_of(xmp);
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const std::size_t value = text.find_first_not_of(" \t\r\n=\"'>", at + name.size());
+    if (value != std::string_view::npos && value > at + name.size() && text[value] >= '2' &&
+        text[value] <= '8')
+      packet[value] = '1';
+  }
+  metadata.xmp = std::make_shared<std::vector<std::uint8_t>>(std::move(packet));
+}
+
+std::vector<std::uint8_t> exif_to_write(const Metadata& metadata, const Shape& shape) {
+  if (!metadata.exif) return {};
+  ExifEditor block(*metadata.exif);
+  const ExifTags& tags = block.tags;
+  if (tags.main.empty()) return {};
+  block.set(tags.main, tag::width, shape.width);
+  block.set(tags.main, tag::height, shape.height);
+  block.set(tags.photo, tag::pixels_across, shape.width);
+  block.set(tags.photo, tag::pixels_down, shape.height);
+  if (const auto& resolution = metadata.resolution) {
+    block.set(tags.main, tag::resolution_unit, unit_of_inches);
+    block.set(tags.main, tag::x_resolution, resolution->x);
+    block.set(tags.main, tag::y_resolution, resolution->y);
+  }
+  block.drop_thumbnail();
+  return block.take();
 }
 
 }  // namespace pixkiln::io

@@ -164,7 +164,7 @@ class ExrDecoder : public Decoder {
   }
 
  public:
-  explicit ExrDecoder(MappedFile file) : file_(std::move(file)) {
+  explicit ExrDecoder(Input file) : file_(std::move(file)) {
     ExrHeaders::check(file_.bytes());
     pages_ = reading([](auto& parts) { return parts.parts(); });
   }
@@ -190,13 +190,13 @@ class ExrDecoder : public Decoder {
   }
 
  private:
-  MappedFile file_;
+  Input file_;
   int pages_ = 0;
 };
 
 class ExrEncoder : public RowEncoder {
  public:
-  ExrEncoder(const Shape& shape, const Metadata& metadata, OutputFile& file)
+  ExrEncoder(const Shape& shape, const Metadata& metadata, const Output& file)
       : file_(file), sink_(file.stream()), next_(metadata.position.value_or(Point{})) {
     // The offsets of the rows are written last, at the start.
     if (ftello(file.stream()) < 0) throw_system_error(file.name(), "write");
@@ -234,7 +234,7 @@ class ExrEncoder : public RowEncoder {
     throw FileError(fmt::format("{}: cannot write: {}", file_.name(), error.what()));
   }
 
-  OutputFile& file_;
+  Output file_;
   ExrSink sink_;
   std::optional<Imf::OutputFile> exr_;
   Point next_;
@@ -242,12 +242,12 @@ class ExrEncoder : public RowEncoder {
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_exr(MappedFile file) {
+std::unique_ptr<Decoder> open_exr(Input file) {
   return std::make_unique<ExrDecoder>(std::move(file));
 }
 
 std::unique_ptr<RowEncoder> start_exr(const Shape& shape, const Metadata& metadata,
-                                      const WriteOptions& /*options*/, OutputFile& file) {
+                                      const WriteOptions& /*options*/, const Output& file) {
   return std::make_unique<ExrEncoder>(shape, metadata, file);
 }
 

@@ -49,16 +49,18 @@ const std::vector<Format>& formats() {
            },
        .open = open_tiff,
        .capacity = {.alpha = true, .positions = Positions::not_negative},
+       .seeks = true,
        .start_rows = start_tiff,
        .compress_page = compress_tiff_page,
        .start_pages = start_tiff_pages},
       {.name = "PDF",
        .extensions = {".pdf"},
        .recognises = [](auto content) { return content.starts_with("%PDF"); },
-       .advice = "use OCRmyPDF, or take its pages out with `pdfimages -png`",
-       .capacity = {.types = {bit, u8}, .true_size = true},
+       .open = open_pdf,
+       .capacity = {.types = {bit, u8}, .true_size = true, .text = true},
        .compress_page = compress_pdf_page,
-       .start_pages = start_pdf_pages},
+       .start_pages = start_pdf_pages,
+       .compress_layer = compress_pdf_layer},
       {.name = "PNG",
        .extensions = {".png"},
        .recognises = [](auto content) { return content.starts_with("\x89PNG"); },
@@ -70,47 +72,60 @@ const std::vector<Format>& formats() {
        .recognises = [](auto content) { return content.starts_with("\xff\xd8\xff"); },
        .open = open_jpeg,
        .capacity = {.types = {u8}},
-       .start_rows = start_jpeg},
+       .start_rows = start_jpeg,
+       .omissions = jpeg_omissions},
       {.name = "EXR",
        .extensions = {".exr"},
        .recognises = [](auto content) { return content.starts_with("v/1\x01"); },
        .open = open_exr,
        .capacity = {.types = {f32}, .alpha = true, .positions = Positions::any},
+       .seeks = true,
        .start_rows = start_exr},
       pnm_named(".pbm", {.types = {bit}}),
       pnm_named(".pgm", {.types = {u8, u16}, .colours = Colours::grey}),
       pnm_named(".ppm", {.types = {u8, u16}, .colours = Colours::rgb}),
       pnm_named(".pnm", {.types = {bit, u8, u16}}),
-
-      // These are known only so that a message can name them.
-      {.name = "BMP", .recognises = starts_like_bmp},
-      {.name = "GIF",
+      {.name = "WebP",
+       .extensions = {".webp"},
+       .recognises = [](auto content) { return content.starts_with("RIFF") && has_at(content, 8, {"WEBP"}); },
+       .open = open_webp,
+       .capacity = {.types = {u8}, .alpha = true},
+       .start_rows = start_webp},
+      {.name = "HEIC",
+       .extensions = {".heic", ".heif"},
        .recognises =
            [](auto content) {
-             return has_at(content, 0, {"GIF87a", "GIF89a"});
-           }},
-      {.name = "WebP",
+             return has_brand(content, {"heic", "heix", "hevc", "mif1", "msf1"});
+           },
+       .open = open_heif},
+      {.name = "AVIF",
+       .extensions = {".avif"},
        .recognises =
-           [](auto content) { return content.starts_with("RIFF") && has_at(content, 8, {"WEBP"}); }},
+           [](auto content) {
+             return has_brand(content, {"avif", "avis"});
+           },
+       .open = open_heif},
       {.name = "JPEG 2000",
+       .extensions = {".jp2", ".j2k", ".jpf", ".jpx"},
        .recognises =
            [](auto content) {
              return has_at(content, 0, {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"});
-           }},
+           },
+       .open = open_jpeg2000},
+      {.name = "BMP", .extensions = {".bmp"}, .recognises = starts_like_bmp, .open = open_bmp},
+      {.name = "GIF",
+       .extensions = {".gif"},
+       .recognises =
+           [](auto content) {
+             return has_at(content, 0, {"GIF87a", "GIF89a"});
+           },
+       .open = open_gif},
+
+      // These are known only so that a message can name them.
       {.name = "JPEG XL",
        .recognises =
            [](auto content) {
              return has_at(content, 0, {"\0\0\0\x0cJXL "sv, "\xff\x0a"});
-           }},
-      {.name = "AVIF",
-       .recognises =
-           [](auto content) {
-             return has_brand(content, {"avif", "avis"});
-           }},
-      {.name = "HEIC",
-       .recognises =
-           [](auto content) {
-             return has_brand(content, {"heic", "heix", "hevc", "mif1", "msf1"});
            }},
       {.name = "JBIG2", .recognises = [](auto content) { return content.starts_with("\x97JB2"); }},
       {.name = "DjVu", .recognises = [](auto content) { return content.starts_with("AT&TFORM"); }},
@@ -173,7 +188,7 @@ std::string extensions_where(const std::function<bool(const Format&)>& wanted) {
 
 std::string why_unreadable(const Format* format) {
   if (format == nullptr) return fmt::format("this is not a {} image", readable_formats());
-  return fmt::format("this is {}, which cannot be read; {}", format->name, format->advice);
+  return fmt::format("this is {}, which cannot be read; convert it to PNG or TIFF", format->name);
 }
 
 }  // namespace pixkiln::io

@@ -23,6 +23,8 @@ struct Capacity {
   Positions positions = Positions::none;
   /// The resolution decides how large the page is shown and printed.
   bool true_size = false;
+  /// Words that can be searched, over the pixels.
+  bool text = false;
 };
 
 /// A function is null where the format lacks it. One from a module loads that module when it is called.
@@ -34,24 +36,29 @@ struct Format {
 
   /// Inputs are known by their content.
   bool (*recognises)(std::string_view content) = nullptr;
-  std::unique_ptr<Decoder> (*open)(MappedFile) = nullptr;
-  /// What to do with a file that is recognised and cannot be opened, for the user.
-  std::string_view advice = "convert it to PNG or TIFF";
+  std::unique_ptr<Decoder> (*open)(Input) = nullptr;
 
   Capacity capacity{};
+  /// Its writer goes back in the file, which a pipe does not allow.
+  bool seeks = false;
   /// Writes one image piece by piece, so that it need not fit in memory.
   std::unique_ptr<RowEncoder> (*start_rows)(const Shape&, const Metadata&, const WriteOptions&,
-                                            OutputFile&) = nullptr;
+                                            const Output&) = nullptr;
   /// Writes one image at once, in a format without start_rows().
-  void (*encode)(const PixelView&, const Metadata&, const WriteOptions&, OutputFile&) = nullptr;
+  void (*encode)(const PixelView&, const Metadata&, const WriteOptions&, const Output&) = nullptr;
   /// These two write a file of many pages.
   CompressedPage (*compress_page)(const PixelView&, const Metadata&, const WriteOptions&) = nullptr;
   std::unique_ptr<PageEncoder> (*start_pages)(std::size_t expected_pages, const WriteOptions&,
-                                              OutputFile&) = nullptr;
+                                              const Output&) = nullptr;
+  /// For a page of layers, in a format of many pages.
+  std::vector<std::uint8_t> (*compress_layer)(const PixelView&) = nullptr;
+  /// What metadata of a kind that the format holds is too large for it, in sentences for the user.
+  std::vector<std::string> (*omissions)(const Metadata&, const Shape&) = nullptr;
 
   [[nodiscard]] bool writes() const { return writes_rows() || writes_pages() || encode != nullptr; }
   [[nodiscard]] bool writes_rows() const { return start_rows != nullptr; }
   [[nodiscard]] bool writes_pages() const { return start_pages != nullptr; }
+  [[nodiscard]] bool writes_layers() const { return compress_layer != nullptr; }
 };
 
 /// Each is null if no format fits. An extension may be in any letter case.

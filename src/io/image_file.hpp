@@ -12,6 +12,9 @@ std::string page_name(const std::string& file, int page, int pages);
 class ImageFile {
  public:
   explicit ImageFile(const std::filesystem::path& path);
+  /// For a caller that opens it only once.
+  static ImageFile of_file_or_pipe(const std::filesystem::path& path);
+  ImageFile(std::string name, Input content);
   ImageFile(std::string name, std::shared_ptr<const Decoder> decoder);
 
   [[nodiscard]] const std::shared_ptr<const Decoder>& decoder() const { return decoder_; }
@@ -20,14 +23,18 @@ class ImageFile {
 
   /// As in Decoder.
   [[nodiscard]] PageInfo describe(int page) const;
-  [[nodiscard]] HostImage decode(int page) const;
+  [[nodiscard]] HostImage decode(int page, const ReadOptions& options = {}) const;
+  [[nodiscard]] Palette palette(int page) const;
   [[nodiscard]] HostImage decode_rows(int page, int top, int count) const;
+  [[nodiscard]] std::optional<CodedJpeg> coded_jpeg() const;
   /// Decoder::omissions(), each after the file's name.
   [[nodiscard]] std::vector<std::string> notices() const;
   /// Throws FileError if `output` is this very file, and would lack something that is not read of it.
   void check_conversion_in_place(int page, const std::filesystem::path& output) const;
 
  private:
+  void check_page(int page) const;
+
   std::string name_;
   std::shared_ptr<const Decoder> decoder_;
 };

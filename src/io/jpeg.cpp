@@ -14,6 +14,8 @@
 
 #include "base/layout.hpp"
 #include "io/codecs.hpp"
+#include "io/inks.hpp"
+#include "io/jpeg_scan.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
 #include "pixkiln/error.hpp"
@@ -84,26 +86,15 @@ RowEncoding encoding_of(const jpeg_decompress_struct& jpeg) {
           .samples = jpeg.num_components};
 }
 
-Bytes exif_of(const jpeg_decompress_struct& jpeg) {
-  constexpr std::string_view label("Exif\0\0", 6);
+constexpr std::string_view xmp_label{"http://ns.adobe.com/xap/1.0/\0", 29};
+
+// The rest of the first segment that starts so.
+Bytes segment_after(std::string_view label, const jpeg_decompress_struct& jpeg) {
   for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
-    if (std::string_view(reinterpret_cast<const char*>(marker->data), marker->data_length)
-            .starts_with(label)) {
-      return Bytes(marker->data, marker->data_length).subspan(label.size());
-    }
+    const Bytes segment(marker->data, marker->data_length);
+    if (text_of(segment).starts_with(label)) return segment.subspan(label.size());
   }
   return {};
-}
-
-// JPEG has no checksum, and the zeros of a lost sector often decode to as many blocks as it had. Unless the
-// code of zeros ends a block, they stand for blocks of one coefficient repeated, which no picture has.
-bool has_lost_sector(const jpeg_decompress_struct& jpeg, Bytes scan) {
-  if (jpeg.arith_code != FALSE || jpeg.progressive_mode != FALSE ||
-      jpeg.comps_in_scan != jpeg.num_components || jpeg.input_scan_number > 1)
-    return false;
-  if (jpeg.ac_huff_tbl_ptrs[jpeg.comp_info[0].ac_tbl_no]->huffval[0] == 0) return false;
-  constexpr std::array<std::uint8_t, 128> zeros{};
-  return memmem(scan.data(), scan.size(), zeros.data(), zeros.size()) != nullptr;
 }
 
 // Whether the scans so far make the whole picture. Huffman codes show by themselves if a scan ends early.
@@ -140,7 +131,23 @@ struct JpegHead {
       require_bytes("JPEG", file, std::size_t{codec.image_width} * codec.image_height / 512);
     // JFIF numbers its units one lower than TIFF.
     metadata.resolution = resolution_in(codec.density_unit + 1, codec.X_density, codec.Y_density);
-    orientation = read_exif(exif_of(codec), metadata);
+    orientation = read_exif(segment_after(exif_label, codec), metadata);
+    read_xmp(segment_after(xmp_label, codec), metadata);
+  }
+
+  // libjpeg can leave out a block's finer coefficients, which is fastest for these shares.
+  void shrink(const ReadOptions& options) {
+    jpeg_decompress_struct& codec = jpeg.codec;
+    const Shape seen = upright(PageInfo{rows->shape(), {}}, orientation).shape;
+    for (const int divisor : {8, 4, 2}) {
+      if (seen.width / divisor < options.min_width || seen.height / divisor < options.min_height) continue;
+      codec.scale_num = 1;
+      codec.scale_denom = divisor;
+      jpeg.attempt([&] { jpeg_calc_output_dimensions(&codec); });
+      rows.emplace(encoding_of(codec), codec.output_width, codec.output_height);
+      metadata = scaled(metadata, 1.0 / divisor, 1.0 / divisor);
+      return;
+    }
   }
 
   Jpeg<jpeg_decompress_struct> jpeg;
@@ -160,14 +167,15 @@ enum class EndMarker { own, added };
 HostImage decode_scans(JpegHead& head, EndMarker end) {
   jpeg_decompress_struct& codec = head.jpeg.codec;
   HostImage image(head.rows->shape());
-  std::vector<std::uint8_t> stored(std::size_t{codec.image_width} * codec.num_components);
+  const bool is_direct = codec.num_components == image.shape().channels;
+  std::vector<std::uint8_t> stored(is_direct ? 0 : std::size_t{codec.image_width} * codec.num_components);
   const JOCTET* first_scan = codec.src->next_input_byte;
   head.jpeg.attempt([&] {
     jpeg_start_decompress(&codec);
     for (int y = 0; y < image.shape().height; ++y) {
-      JSAMPROW row = stored.data();
+      JSAMPROW row = is_direct ? image.row(y) : stored.data();
       jpeg_read_scanlines(&codec, &row, 1);
-      head.rows->decode(row, image.row(y));
+      if (!is_direct) head.rows->decode(row, image.row(y));
     }
   });
   if (has_lost_sector(codec, {first_scan, codec.src->next_input_byte}))
@@ -175,50 +183,136 @@ HostImage decode_scans(JpegHead& head, EndMarker end) {
   if (end == EndMarker::added && !has_all_scans(codec))
     throw BadFile("the JPEG is damaged or cut short: it ends before its picture is complete");
   head.jpeg.attempt([&] { jpeg_finish_decompress(&codec); });
-  image.metadata = head.metadata;
-  return upright(std::move(image), head.orientation);
+  image.metadata = without_ink_profile(head.metadata);
+  return image;
+}
+
+// As it is stored, and the orientation that its tag asks for. `prepare` is called with its head.
+template <typename Prepare>
+std::pair<HostImage, int> decode_jpeg(Bytes file, Prepare prepare) {
+  std::optional<JpegHead> head(file);
+  prepare(*head);
+  const int orientation = head->orientation;
+  try {
+    return {decode_scans(*head, EndMarker::own), orientation};
+  } catch (const BadFile&) {
+    if (!head->jpeg.ran_out() || ends_in_zeros(file)) throw;
+  }
+  // Some cameras and scanners leave out the marker that ends the file, and nothing else.
+  std::vector<std::uint8_t> mended(file.begin(), file.end());
+  mended.push_back(0xff);
+  mended.push_back(JPEG_EOI);
+  prepare(head.emplace(mended));
+  return {decode_scans(*head, EndMarker::added), orientation};
 }
 
 class JpegDecoder : public Decoder {
  public:
-  explicit JpegDecoder(MappedFile file) : file_(std::move(file)) {}
+  explicit JpegDecoder(Input file) : file_(std::move(file)) {}
 
   [[nodiscard]] PageInfo describe(int /*page*/) const override {
     const JpegHead head(file_.bytes());
-    return upright(PageInfo{head.rows->shape(), head.metadata}, head.orientation);
+    return upright(PageInfo{head.rows->shape(), without_ink_profile(head.metadata)}, head.orientation);
   }
 
-  [[nodiscard]] HostImage decode(int /*page*/) const override {
-    const Bytes file = file_.bytes();
-    std::optional<JpegHead> head(file);
-    try {
-      return decode_scans(*head, EndMarker::own);
-    } catch (const BadFile&) {
-      if (!head->jpeg.ran_out() || ends_in_zeros(file)) throw;
-    }
-    // Some cameras and scanners leave out the marker that ends the file, and nothing else.
-    std::vector<std::uint8_t> mended(file.begin(), file.end());
-    mended.push_back(0xff);
-    mended.push_back(JPEG_EOI);
-    return decode_scans(head.emplace(mended), EndMarker::added);
+  [[nodiscard]] HostImage decode(int page) const override { return decode_with(page, {}); }
+
+  [[nodiscard]] HostImage decode_with(int /*page*/, const ReadOptions& options) const override {
+    auto [image, orientation] = decode_jpeg(file_.bytes(), [&](JpegHead& head) {
+      if (options.min_width > 0 || options.min_height > 0) head.shrink(options);
+      apply_ink_profile(head.metadata, *head.rows);
+    });
+    return upright(std::move(image), orientation);
+  }
+
+  [[nodiscard]] std::optional<CodedJpeg> coded_jpeg() const override {
+    const JpegHead head(file_.bytes());
+    std::optional<CodedJpeg> coded = coded_scan(head.jpeg.codec);
+    if (!coded) return {};
+    coded->orientation = head.orientation;
+    coded->metadata =
+        upright(PageInfo{coded->shape, without_ink_profile(head.metadata)}, head.orientation).metadata;
+    return coded;
+  }
+
+  [[nodiscard]] std::vector<std::string> omissions() const override {
+    JpegHead head(file_.bytes());
+    return apply_ink_profile(head.metadata, *head.rows);
   }
 
  private:
-  MappedFile file_;
+  Input file_;
 };
+
+void describe_jpeg(jpeg_compress_struct& codec, const Shape& shape, int quality) {
+  codec.image_width = shape.width;
+  codec.image_height = shape.height;
+  codec.input_components = shape.channels;
+  codec.in_color_space = shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg_set_defaults(&codec);
+  jpeg_set_quality(&codec, quality, TRUE);
+}
+
+void write_jpeg_rows(jpeg_compress_struct& codec, const PixelView& rows) {
+  for (int y = 0; y < rows.shape.height; ++y) {
+    auto* row = const_cast<JSAMPROW>(rows.row(y));
+    jpeg_write_scanlines(&codec, &row, 1);
+  }
+  if (codec.next_scanline == codec.image_height) jpeg_finish_compress(&codec);
+}
+
+// libjpeg's own destination in memory does not say which buffer to free after a failure.
+struct JpegBytes : jpeg_destination_mgr {
+  static constexpr std::size_t first_size = 1 << 16;
+
+  JpegBytes() : jpeg_destination_mgr{}, bytes(first_size) {
+    next_output_byte = bytes.data();
+    free_in_buffer = bytes.size();
+    init_destination = [](j_compress_ptr) {};
+    empty_output_buffer = grow;
+    term_destination = [](j_compress_ptr) {};
+  }
+
+  static boolean grow(j_compress_ptr codec) {
+    auto& self = *static_cast<JpegBytes*>(codec->dest);
+    const std::size_t used = self.bytes.size();
+    try {
+      self.bytes.resize(2 * used);
+    } catch (const std::bad_alloc&) {
+      // libjpeg takes this for an error.
+      return FALSE;
+    }
+    self.next_output_byte = &self.bytes[used];
+    self.free_in_buffer = self.bytes.size() - used;
+    return TRUE;
+  }
+
+  std::vector<std::uint8_t> bytes;
+};
+
+// Exif and XMP have one segment each, so either is left out if it does not fit that.
+std::vector<std::uint8_t> labelled_segment(std::string_view label, Bytes content) {
+  constexpr std::size_t most_segment_bytes = 65533;
+  if (content.empty() || label.size() + content.size() > most_segment_bytes) return {};
+  std::vector<std::uint8_t> segment(label.begin(), label.end());
+  segment.insert(segment.end(), content.begin(), content.end());
+  return segment;
+}
+
+std::array<std::vector<std::uint8_t>, 2> exif_and_xmp_segments(const Metadata& metadata, const Shape& shape) {
+  return {labelled_segment(exif_label, exif_to_write(metadata, shape)),
+          labelled_segment(xmp_label, metadata.xmp ? Bytes(*metadata.xmp) : Bytes())};
+}
 
 class JpegEncoder : public RowEncoder {
  public:
-  JpegEncoder(const Shape& shape, const Metadata& metadata, int quality, OutputFile& file) : file_(file) {
+  JpegEncoder(const Shape& shape, const Metadata& metadata, int quality, const Output& file) : file_(file) {
+    const auto segments = exif_and_xmp_segments(metadata, shape);
+    const Bytes profile = fitting_profile(metadata, shape);
     write([&](jpeg_compress_struct& codec) {
       jpeg_create_compress(&codec);
       jpeg_stdio_dest(&codec, file.stream());
-      codec.image_width = shape.width;
-      codec.image_height = shape.height;
-      codec.input_components = shape.channels;
-      codec.in_color_space = shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
-      jpeg_set_defaults(&codec);
-      jpeg_set_quality(&codec, quality, TRUE);
+      describe_jpeg(codec, shape, quality);
       if (metadata.resolution) {
         const auto density = [](double dpi) {
           return static_cast<UINT16>(std::clamp(std::round(dpi), 1.0, 65535.0));
@@ -228,20 +322,15 @@ class JpegEncoder : public RowEncoder {
         codec.Y_density = density(metadata.resolution->y);
       }
       jpeg_start_compress(&codec, TRUE);
-      if (const Bytes profile = fitting_profile(metadata, shape); !profile.empty()) {
-        jpeg_write_icc_profile(&codec, profile.data(), profile.size());
+      for (const std::vector<std::uint8_t>& segment : segments) {
+        if (!segment.empty()) jpeg_write_marker(&codec, JPEG_APP0 + 1, segment.data(), segment.size());
       }
+      if (!profile.empty()) jpeg_write_icc_profile(&codec, profile.data(), profile.size());
     });
   }
 
   void add(const PixelView& rows) override {
-    write([&](jpeg_compress_struct& codec) {
-      for (int y = 0; y < rows.shape.height; ++y) {
-        auto* row = const_cast<JSAMPROW>(rows.row(y));
-        jpeg_write_scanlines(&codec, &row, 1);
-      }
-      if (codec.next_scanline == codec.image_height) jpeg_finish_compress(&codec);
-    });
+    write([&](jpeg_compress_struct& codec) { write_jpeg_rows(codec, rows); });
   }
 
  private:
@@ -252,18 +341,47 @@ class JpegEncoder : public RowEncoder {
     throw_system_error(file_.name(), "write");
   }
 
-  OutputFile& file_;
+  Output file_;
   Jpeg<jpeg_compress_struct> jpeg_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_jpeg(MappedFile file) {
+HostImage decode_embedded_jpeg(Bytes file) {
+  return decode_jpeg(file, [](JpegHead& /*head*/) {}).first;
+}
+
+std::unique_ptr<Decoder> open_jpeg(Input file) {
   return std::make_unique<JpegDecoder>(std::move(file));
 }
 
+std::vector<std::string> jpeg_omissions(const Metadata& metadata, const Shape& shape) {
+  const auto [exif, xmp] = exif_and_xmp_segments(metadata, shape);
+  std::vector<std::string> notices;
+  if (exif.empty() && !exif_to_write(metadata, shape).empty())
+    notices.emplace_back("the Exif block is left out, since JPEG has room for only 64 kB of it");
+  if (xmp.empty() && metadata.xmp)
+    notices.emplace_back("the XMP packet is left out, since JPEG has room for only 64 kB of it");
+  return notices;
+}
+
+std::vector<std::uint8_t> compress_jpeg(const PixelView& pixels, int quality) {
+  JpegBytes out;
+  Jpeg<jpeg_compress_struct> jpeg;
+  jpeg.attempt([&] {
+    jpeg_create_compress(&jpeg.codec);
+    jpeg.codec.dest = &out;
+    describe_jpeg(jpeg.codec, pixels.shape, quality);
+    jpeg.codec.optimize_coding = TRUE;
+    jpeg_start_compress(&jpeg.codec, TRUE);
+    write_jpeg_rows(jpeg.codec, pixels);
+  });
+  out.bytes.resize(out.bytes.size() - out.free_in_buffer);
+  return std::move(out.bytes);
+}
+
 std::unique_ptr<RowEncoder> start_jpeg(const Shape& shape, const Metadata& metadata,
-                                       const WriteOptions& options, OutputFile& file) {
+                                       const WriteOptions& options, const Output& file) {
   if (std::max(shape.width, shape.height) > JPEG_MAX_DIMENSION) {
     throw FileError(
         fmt::format("{}: JPEG holds at most {} pixels a side, and the image is {}x{}; write .tif or .png",

@@ -1,5 +1,6 @@
 #include "io/orientation.hpp"
 
+#include <cmath>
 #include <cstring>
 
 #include "base/cores.hpp"
@@ -55,12 +56,21 @@ HostImage upright(HostImage image, int orientation) {
       turned.row<std::uint32_t>(to.y)[to.x / 32] |= ink << (31 - to.x % 32);
     });
   } else {
-    const std::size_t size = pixel_bytes(stored);
-    for_each_pixel(stored, turned.shape(), orientation, [&](Point from, Point to) {
-      std::memcpy(turned.row(to.y) + to.x * size, image.row(from.y) + from.x * size, size);
-    });
+    const auto copy_pixels_of = [&](auto size) {
+      for_each_pixel(stored, turned.shape(), orientation, [&](Point from, Point to) {
+        std::memcpy(turned.row(to.y) + to.x * size, image.row(from.y) + from.x * size, size);
+      });
+    };
+    // Photos in portrait come here, and a size that is known spares a call for each pixel.
+    constexpr std::integral_constant<std::size_t, 3> rgb;
+    pixel_bytes(stored) == rgb ? copy_pixels_of(rgb) : copy_pixels_of(pixel_bytes(stored));
   }
   return turned;
+}
+
+double whole_per_inch(std::uint32_t per_metre) {
+  const double whole = std::round(per_metre * metres_per_inch);
+  return std::abs(whole / metres_per_inch - per_metre) < 1 ? whole : per_metre * metres_per_inch;
 }
 
 std::optional<Resolution> resolution_in(int unit, double x, double y) {

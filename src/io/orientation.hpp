@@ -1,6 +1,7 @@
 // The rotation tag of TIFF and Exif.
 #pragma once
 
+#include "io/exif.hpp"
 #include "io/formats.hpp"
 
 namespace pixkiln::io {
@@ -9,9 +10,10 @@ namespace pixkiln::io {
 HostImage upright(HostImage image, int orientation);
 PageInfo upright(PageInfo page, int orientation);
 
-/// The orientation in an Exif block, which starts at its TIFF header and may be empty. Its resolution
-/// serves if there is none yet.
-int read_exif(Bytes exif, Metadata& metadata);
+inline constexpr double metres_per_inch = 0.0254;
+
+/// PNG and BMP count whole pixels a metre, so 300 dpi comes back as 299.9994 unless it is recognised.
+double whole_per_inch(std::uint32_t per_metre);
 
 /// TIFF's and Exif's unit is 2 for inches and 3 for centimetres; any other says nothing of true size.
 std::optional<Resolution> resolution_in(int unit, double x, double y);

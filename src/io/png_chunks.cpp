@@ -1,12 +1,13 @@
 #include "io/png_chunks.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <array>
 
 #include "io/decoder.hpp"
+#include "io/deflate.hpp"
 
 namespace pixkiln::io {
 namespace {
@@ -33,8 +34,8 @@ struct Chunk {
   }
 
   [[nodiscard]] bool has_checksum_of(std::string_view a_type) const {
-    const uLong start = crc32_z(0, reinterpret_cast<const Bytef*>(a_type.data()), a_type.size());
-    return crc32_z(start, data().data(), data().size()) == big_endian_word(whole.last(4));
+    const std::uint32_t start = libdeflate_crc32(0, a_type.data(), a_type.size());
+    return libdeflate_crc32(start, data().data(), data().size()) == big_endian_word(whole.last(4));
   }
 
   // Damage to its type can make a chunk that matters look like one that does not.
@@ -64,6 +65,9 @@ PngChunks::PngChunks(Bytes file)
   for_each_chunk(file, [&](const Chunk& chunk) {
     if (chunk.type() == "fdAT") animated_ = true;
     if (chunk.type() == "eXIf" && exif_.empty()) exif_ = chunk.data();
+    if (chunk.type() == "iTXt" && xmp_.empty() && text_of(chunk.data()).starts_with(png_xmp_keyword) &&
+        chunk.has_checksum_of("iTXt"))
+      xmp_ = chunk.data().subspan(png_xmp_keyword.size());
     if (!chunk.is_used()) return;
     if (Bytes& last = unread_.back(); last.data() + last.size() == chunk.whole.data()) {
       last = {last.data(), last.size() + chunk.whole.size()};
@@ -71,6 +75,30 @@ PngChunks::PngChunks(Bytes file)
       unread_.push_back(chunk.whole);
     }
   });
+}
+
+// Whether it is deflated, the method, two names that end in a zero, and the text.
+std::vector<std::uint8_t> PngChunks::xmp() const {
+  const std::size_t language_end = text_of(xmp_).find('\0', 2);
+  const std::size_t names_end = text_of(xmp_).find('\0', std::max(language_end, language_end + 1));
+  if (names_end == std::string_view::npos) return {};
+  const Bytes text = xmp_.subspan(names_end + 1);
+  if (xmp_[0] == 0) return {text.begin(), text.end()};
+  constexpr std::size_t most_xmp_bytes = std::size_t{16} << 20;
+  std::vector<std::uint8_t> packet(std::min(text.size() * best_deflate_ratio, most_xmp_bytes));
+  packet.resize(inflate_whole(text, packet).value_or(0));
+  return packet;
+}
+
+Bytes PngChunks::pixel_stream(std::vector<std::uint8_t>& joined) const {
+  std::vector<Bytes> pieces;
+  for_each_chunk(file_, [&](const Chunk& chunk) {
+    if (chunk.type() == "IDAT") pieces.push_back(chunk.data());
+  });
+  if (pieces.size() == 1) return pieces[0];
+  joined.reserve(file_.size());
+  for (const Bytes piece : pieces) joined.insert(joined.end(), piece.begin(), piece.end());
+  return joined;
 }
 
 void PngChunks::verify() const {

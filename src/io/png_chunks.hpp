@@ -8,6 +8,8 @@
 
 namespace pixkiln::io {
 
+inline constexpr std::string_view png_xmp_keyword{"XML:com.adobe.xmp\0", 18};
+
 class PngChunks {
  public:
   /// Throws BadFile if the file ends before its last chunk.
@@ -15,7 +17,11 @@ class PngChunks {
 
   /// The data of the Exif chunk, which may follow the pixels. Empty if there is none.
   [[nodiscard]] Bytes exif() const { return exif_; }
+  /// The XMP packet. Empty if there is none, or it is damaged.
+  [[nodiscard]] std::vector<std::uint8_t> xmp() const;
   [[nodiscard]] bool is_animated() const { return animated_; }
+  /// The deflated rows. If they lie in several chunks, they are put together in `joined`.
+  [[nodiscard]] Bytes pixel_stream(std::vector<std::uint8_t>& joined) const;
   /// Throws BadFile if a chunk that bears on the image has a wrong checksum.
   void verify() const;
 
@@ -25,6 +31,8 @@ class PngChunks {
  private:
   Bytes file_;
   Bytes exif_;
+  /// The data of its text chunk, after the keyword.
+  Bytes xmp_;
   bool animated_ = false;
   /// The stretches of the file that read() has yet to give, from `next_` on.
   std::vector<Bytes> unread_;

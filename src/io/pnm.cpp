@@ -142,7 +142,7 @@ class PnmImage {
 
 class PnmDecoder : public Decoder {
  public:
-  explicit PnmDecoder(MappedFile file) : file_(std::move(file)), tail_(text_of(file_.bytes())) {
+  explicit PnmDecoder(Input file) : file_(std::move(file)), tail_(text_of(file_.bytes())) {
     do {
       images_.push_back(tail_);
       check_pages(images_.size());
@@ -160,7 +160,7 @@ class PnmDecoder : public Decoder {
   }
 
  private:
-  MappedFile file_;
+  Input file_;
   /// The file from the start of each.
   std::vector<std::string_view> images_;
   /// What follows the last image.
@@ -174,12 +174,12 @@ bool starts_like_pnm(std::string_view content) {
          std::string_view(" \t\r\n#").find(content[2]) != std::string_view::npos;
 }
 
-std::unique_ptr<Decoder> open_pnm(MappedFile file) {
+std::unique_ptr<Decoder> open_pnm(Input file) {
   return std::make_unique<PnmDecoder>(std::move(file));
 }
 
 void encode_pnm(const PixelView& pixels, const Metadata& /*metadata*/, const WriteOptions& /*options*/,
-                OutputFile& file) {
+                const Output& file) {
   const Shape& shape = pixels.shape;
   if (shape.type == Sample::bit) {
     file.write(fmt::format("P4\n{} {}\n", shape.width, shape.height));

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "base/layout.hpp"
+#include "base/profiles_module.hpp"
 #include "base/sample_types.hpp"
 #include "io/decoder.hpp"
 
@@ -23,7 +24,7 @@ bool is_plain(ColourModel model) {
 }
 
 bool is_black_and_white(const RowEncoding& encoding) {
-  if (encoding.bits != 1 || encoding.samples != 1 || encoding.key) return false;
+  if (encoding.bits != 1 || encoding.samples != 1 || encoding.key || (encoding.maximum > 1)) return false;
   const auto& palette = encoding.palette;
   return encoding.model != ColourModel::palette ||
          (palette.size() == 2 && std::ranges::count(palette, black) == 1 &&
@@ -135,6 +136,15 @@ RowDecoder::RowDecoder(RowEncoding encoding, std::int64_t width, std::int64_t he
       encoding_.palette.empty() ? encoding_.model == ColourModel::grey : encoding_.palette[0] == black;
 }
 
+void RowDecoder::keep_indices() {
+  if (encoding_.model != ColourModel::palette) return;
+  // With white at the top of the type, nothing is scaled.
+  *this = RowDecoder({.bits = encoding_.bits,
+                      .samples = encoding_.samples,
+                      .maximum = encoding_.bits <= 8 ? UINT8_MAX : UINT16_MAX},
+                     shape_.width, shape_.height);
+}
+
 void RowDecoder::decode(std::span<const std::uint8_t* const> planes, std::uint8_t* pixels) {
   if (shape_.type == Sample::bit) {
     return bytes_to_bits(planes[0], shape_.width, zero_is_ink_, reinterpret_cast<std::uint32_t*>(pixels));
@@ -193,6 +203,8 @@ void RowDecoder::interpret(T* pixels) const {
   const std::uint32_t maximum = encoding_.maximum.value_or((1 << encoding_.bits) - 1);
   const int colours = colour_samples(encoding_.model);
   const bool inverted = is_inverted(encoding_.model);
+  T* const first_pixel = pixels;
+  std::vector<T> inks;
   for (std::size_t at = 0; at < samples_.size(); at += encoding_.samples, pixels += shape_.channels) {
     const std::uint16_t* stored = &samples_[at];
     const auto value = [&](int i) {
@@ -207,6 +219,7 @@ void RowDecoder::interpret(T* pixels) const {
       if (encoding_.alpha == Alpha::premultiplied && alpha > 0)
         light[i] = rescale(std::min(light[i], alpha), full, alpha);
       if (inverted) light[i] = full - light[i];
+      if (inks_) inks.push_back(static_cast<T>(full - light[i]));
     }
     // Of four inks, the last is black, which darkens the other three.
     for (int i = 0; i < colour_channels(shape_); ++i) {
@@ -214,6 +227,11 @@ void RowDecoder::interpret(T* pixels) const {
     }
     if (has_alpha(shape_)) pixels[shape_.channels - 1] = static_cast<T>(alpha);
   }
+  if (!inks_) return;
+  std::vector<T> shown(std::size_t{3} * shape_.width);
+  inks_->apply(inks.data(), shown.data(), shape_.width);
+  for (std::size_t x = 0; 3 * x < shown.size(); ++x)
+    std::copy_n(&shown[3 * x], 3, first_pixel + x * shape_.channels);
 }
 
 void RowDecoder::interpret_as_floats(std::span<const std::uint8_t* const> planes, float* pixels) const {
@@ -249,6 +267,10 @@ void RowDecoder::gather(std::span<const std::uint8_t* const> planes, T* pixels) 
         pixels[c] /= pixels[last];
     }
   }
+}
+
+void swap_byte_pairs(std::span<std::uint8_t> bytes) {
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) std::swap(bytes[i], bytes[i + 1]);
 }
 
 void bits_to_bytes(const std::uint32_t* words, int width, bool inverted, std::uint8_t* bytes) {

@@ -8,6 +8,10 @@
 
 #include "pixkiln/pixels.hpp"
 
+namespace pixkiln {
+class ColourTransform;
+}
+
 namespace pixkiln::io {
 
 enum class ColourModel { grey, inverted_grey, rgb, palette, cmyk, inverted_cmyk };
@@ -40,6 +44,16 @@ class RowDecoder {
   RowDecoder(RowEncoding encoding, std::int64_t width, std::int64_t height);
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const RowEncoding& encoding() const { return encoding_; }
+  /// From now on, a palette's indices are not looked up. Other encodings are left as they are.
+  void keep_indices();
+  /// Whether it decodes CMYK of whole numbers.
+  [[nodiscard]] bool has_inks() const {
+    return colour_samples(encoding_.model) == 4 && shape_.type != Sample::f32;
+  }
+  /// From four inks to RGB, in the type of shape(). Without one, the inks are taken as ideal.
+  void show_inks_by(std::shared_ptr<const ColourTransform> transform) { inks_ = std::move(transform); }
+
   /// `planes` has one row with all samples, or a row for each.
   void decode(std::span<const std::uint8_t* const> planes, std::uint8_t* pixels);
   void decode(const std::uint8_t* row, std::uint8_t* pixels) { decode({&row, 1}, pixels); }
@@ -59,7 +73,10 @@ class RowDecoder {
   int alpha_index_ = 0;
   bool zero_is_ink_ = false;
   std::vector<std::uint16_t> samples_;
+  std::shared_ptr<const ColourTransform> inks_;
 };
+
+void swap_byte_pairs(std::span<std::uint8_t> bytes);
 
 /// A row of bits as bytes, leftmost pixel highest. With `inverted`, ink is 0.
 void bits_to_bytes(const std::uint32_t* words, int width, bool inverted, std::uint8_t* bytes);

@@ -140,7 +140,7 @@ void BandReader::read_tiles(int top, int rows, std::uint16_t plane, std::uint8_t
 // The fax and JPEG decoders report success for data that has too few rows. A mark in the last row shows
 // that, if two different ones stay: one might be what the row holds.
 void BandReader::decode(std::uint32_t piece, std::uint8_t* to, std::size_t row_bytes, int rows) {
-  if (read_lzw_strip(tiff_, piece, {to, row_bytes * rows})) return;
+  if (read_usual_strip(tiff_, piece, {to, row_bytes * rows})) return;
   const bool reversed = tiff_.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
   // Some writers fill up the last strip, or the only one.
   const std::size_t most_bytes = (tile_ ? TIFFTileSize64(tiff_.get()) : row_bytes * rows_) * 2 + (1 << 20);

@@ -5,6 +5,7 @@
 #include "base/cores.hpp"
 #include "base/layout.hpp"
 #include "io/codecs.hpp"
+#include "io/inks.hpp"
 #include "io/orientation.hpp"
 #include "io/rows.hpp"
 #include "io/tiff_bands.hpp"
@@ -118,7 +119,7 @@ std::optional<RowEncoding> encoding_of(const TiffPageHandle& tiff) {
   return encoding;
 }
 
-Metadata metadata_of(const TiffHandle& tiff) {
+Metadata stored_metadata(const TiffHandle& tiff) {
   Metadata metadata;
   const double x = tiff.field<float>(TIFFTAG_XRESOLUTION).value_or(0);
   const double y = tiff.field<float>(TIFFTAG_YRESOLUTION).value_or(x);
@@ -137,6 +138,15 @@ Metadata metadata_of(const TiffHandle& tiff) {
   void* profile = nullptr;
   if (TIFFGetField(tiff.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1)
     set_profile(metadata, profile, size);
+  return metadata;
+}
+
+Metadata metadata_of(const TiffPageHandle& tiff) {
+  Metadata metadata = without_ink_profile(stored_metadata(tiff));
+  read_exif_of_tiff(tiff.bytes(), tiff.directory.start, metadata);
+  uint32_t size = 0;
+  const std::uint8_t* packet = nullptr;
+  if (TIFFGetField(tiff.get(), TIFFTAG_XMLPACKET, &size, &packet) == 1) read_xmp({packet, size}, metadata);
   return metadata;
 }
 
@@ -168,7 +178,7 @@ HostImage decode_through_rgba(TiffPageHandle& tiff) {
 
 class TiffDecoder : public Decoder {
  public:
-  explicit TiffDecoder(MappedFile file) : file_(std::move(file)), pages_(find_tiff_pages(file_.bytes())) {}
+  explicit TiffDecoder(Input file) : file_(std::move(file)), pages_(find_tiff_pages(file_.bytes())) {}
 
   [[nodiscard]] int pages() const override { return static_cast<int>(pages_.size()); }
 
@@ -182,20 +192,25 @@ class TiffDecoder : public Decoder {
 
   [[nodiscard]] HostImage decode(int page) const override { return decode_rows(page, 0, max_side); }
 
+  [[nodiscard]] HostImage decode_with(int page, const ReadOptions& options) const override {
+    return decode_part(page, 0, max_side, options);
+  }
+
+  [[nodiscard]] Palette palette(int page) const override {
+    return row_decoder(TiffPageHandle(file_.bytes(), pages_[page])).encoding().palette;
+  }
+
   [[nodiscard]] HostImage decode_rows(int page, int top, int count) const override {
-    TiffPageHandle tiff(file_.bytes(), pages_[page]);
-    check_bands(tiff, row_decoder(tiff).shape());
-    // A page that lies on its side has other rows than those asked for, and comes whole.
-    if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
-    HostImage image = encoding_of(tiff) ? decode_bands(tiff, top, count) : decode_through_rgba(tiff);
-    if (has_unstated_alpha(tiff)) reveal_if_all_clear(image);
-    image.metadata = metadata_of(tiff);
-    return upright(std::move(image), orientation_of(tiff));
+    return decode_part(page, top, count, {});
   }
 
   [[nodiscard]] std::vector<std::string> omissions() const override {
-    if (!pages_[0].reduced || !pages_[0].has_subimages) return {};
-    return {"only its preview is read, as of a camera's raw file; save the full picture as a plain TIFF"};
+    if (pages_[0].reduced && pages_[0].has_subimages)
+      return {"only its preview is read, as of a camera's raw file; save the full picture as a plain TIFF"};
+    if (!pages_[0].has_inks) return {};
+    const TiffPageHandle tiff(file_.bytes(), pages_[0]);
+    RowDecoder rows = row_decoder(tiff);
+    return apply_ink_profile(stored_metadata(tiff), rows);
   }
 
   [[nodiscard]] bool has_unread_channels(int page) const override {
@@ -205,9 +220,23 @@ class TiffDecoder : public Decoder {
   }
 
  private:
+  [[nodiscard]] HostImage decode_part(int page, int top, int count, const ReadOptions& options) const {
+    TiffPageHandle tiff(file_.bytes(), pages_[page]);
+    check_bands(tiff, row_decoder(tiff).shape());
+    // A page that lies on its side has other rows than those asked for, and comes whole.
+    if (orientation_of(tiff) >= ORIENTATION_LEFTTOP) count = max_side;
+    HostImage image = encoding_of(tiff) ? decode_bands(tiff, top, count, options) : decode_through_rgba(tiff);
+    if (has_unstated_alpha(tiff)) reveal_if_all_clear(image);
+    image.metadata = metadata_of(tiff);
+    return upright(std::move(image), orientation_of(tiff));
+  }
+
   // On all cores, each with a handle of its own.
-  [[nodiscard]] HostImage decode_bands(const TiffPageHandle& tiff, int first, int count) const {
-    const RowDecoder decoder = row_decoder(tiff);
+  [[nodiscard]] HostImage decode_bands(const TiffPageHandle& tiff, int first, int count,
+                                       const ReadOptions& options) const {
+    RowDecoder decoder = row_decoder(tiff);
+    if (options.indices) decoder.keep_indices();
+    if (decoder.has_inks()) apply_ink_profile(stored_metadata(tiff), decoder);
     const Shape& whole = decoder.shape();
     const int height = std::min(count, whole.height - first);
     HostImage image(with_size(whole, whole.width, height));
@@ -234,13 +263,13 @@ class TiffDecoder : public Decoder {
     return image;
   }
 
-  MappedFile file_;
+  Input file_;
   std::vector<TiffDirectory> pages_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> open_tiff(MappedFile file) {
+std::unique_ptr<Decoder> open_tiff(Input file) {
   return std::make_unique<TiffDecoder>(std::move(file));
 }
 

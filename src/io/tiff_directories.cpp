@@ -40,6 +40,7 @@ class TiffChain {
       }
       if (tag == TIFFTAG_SUBIFD) found.has_subimages = true;
       if (tag == TIFFTAG_EXTRASAMPLES) found.has_extra_samples_tag = true;
+      if (tag == TIFFTAG_PHOTOMETRIC) found.has_inks = value(at) == PHOTOMETRIC_SEPARATED;
       if (tag == TIFFTAG_IMAGEWIDTH) found.width = value(at);
       if (tag == TIFFTAG_IMAGELENGTH) found.height = value(at);
       if (tag == TIFFTAG_TILEWIDTH) found.tile_width = value(at);

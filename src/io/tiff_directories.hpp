@@ -18,6 +18,7 @@ struct TiffDirectory {
   bool has_subimages = false;
   /// libtiff makes this tag up where it is missing.
   bool has_extra_samples_tag = false;
+  bool has_inks = false;
 };
 
 /// Leaves out masks and thumbnails, unless there is nothing else. Throws BadFile for a broken chain, and

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "io/deflate.hpp"
+
 namespace pixkiln::io {
 namespace {
 
@@ -98,9 +100,11 @@ void sum_differences(std::span<std::uint8_t> rows, std::size_t row_bytes, std::s
 
 }  // namespace
 
-bool read_lzw_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::uint8_t> to) {
+bool read_usual_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::uint8_t> to) {
   const auto tag = [&](std::uint32_t name) { return tiff.field<std::uint16_t>(name).value_or(1); };
-  if (tag(TIFFTAG_COMPRESSION) != COMPRESSION_LZW || tag(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB)
+  const int compression = tag(TIFFTAG_COMPRESSION);
+  const bool is_deflated = compression == COMPRESSION_DEFLATE || compression == COMPRESSION_ADOBE_DEFLATE;
+  if ((compression != COMPRESSION_LZW && !is_deflated) || tag(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB)
     return false;
   const int bits = tag(TIFFTAG_BITSPERSAMPLE);
   const bool predicts = tag(TIFFTAG_PREDICTOR) != PREDICTOR_NONE;
@@ -110,8 +114,9 @@ bool read_lzw_strip(const TiffHandle& tiff, std::uint32_t strip, std::span<std::
   const Bytes file = tiff.bytes();
   const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), strip);
   const std::uint64_t size = TIFFGetStrileByteCount(tiff.get(), strip);
-  if (offset > file.size() || size > file.size() - offset || !decode_lzw(file.subspan(offset, size), to))
-    return false;
+  if (offset > file.size() || size > file.size() - offset) return false;
+  const Bytes stored = file.subspan(offset, size);
+  if (is_deflated ? inflate_whole(stored, to) != to.size() : !decode_lzw(stored, to)) return false;
   if (predicts) {
     const std::size_t row_bytes =
         (TIFFIsTiled(tiff.get()) != 0 ? TIFFTileRowSize64 : TIFFScanlineSize64)(tiff.get());

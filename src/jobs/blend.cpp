@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "base/file_names.hpp"
-#include "io/image_file.hpp"
 #include "jobs/blend_outputs.hpp"
 #include "jobs/own_threads.hpp"
+#include "ops/panorama/coverage.hpp"
+#include "pixkiln/point.hpp"
 
 namespace pixkiln {
 namespace jobs {
@@ -53,12 +53,13 @@ class BlendJob {
         tracker_(control),
         result_(output, options_.file),
         sources_(tracker_.timed(Tracker::decode, [&] { return describe_layers(inputs, tracker_); })),
-        layout_(lay_out(output)),
+        layout_(lay_out()),
         loaded_masks_(mask_files(options_.load_masks, sources_, layout_, output)) {
     const std::vector<MaskFile> saved_masks = mask_files(options_.save_masks, sources_, layout_, output);
     check_names(output, saved_masks);
     for (const MaskFile& mask : loaded_masks_) check_mask(mask, layout_);
-    tiles_ = result_.open(layout_.shape, layout_.metadata, limits_);
+    result_.create();
+    if (!options_.crop) open_result({0, 0, layout_.shape.width, layout_.shape.height});
     if (!options_.seams.empty())
       add_picture(options_.seams, {0, 0, layout_.shape.width, layout_.shape.height}, 4,
                   seam_palette(sources_.size()));
@@ -75,17 +76,27 @@ class BlendJob {
     std::function<panorama::Mask(int)> mask_of;
     if (!loaded_masks_.empty())
       mask_of = [&](int layer) { return load_mask(loaded_masks_[layer - 1], layout_); };
+    std::optional<panorama::Coverage> coverage;
+    if (options_.crop) coverage.emplace(layout_);
+    const auto survey = [&](const panorama::LayerRows& rows) {
+      blender.survey(rows);
+      if (coverage) coverage->add(rows);
+    };
     do {
       tiles_ += pieces.count();
-      pieces.survey(blender, count_tile);
+      pieces.survey(survey, count_tile);
+      if (coverage) crop_result(*coverage);
+      coverage.reset();
     } while (!tracker_.timed(Tracker::device, [&] { return blender.plan(mask_of); }));
     mention_seams(blender);
 
     result_.write(
         [&](int top, int height) {
-          std::vector<panorama::LayerRows> parts = pieces.reaching(layout_, top, height);
-          return tracker_.timed(Tracker::device,
-                                [&] { return blender.render(top, height, std::move(parts)); });
+          std::vector<panorama::LayerRows> parts = pieces.reaching(layout_, written_.y + top, height);
+          return tracker_.timed(Tracker::device, [&] {
+            return crop(blender.render(written_.y + top, height, std::move(parts)),
+                        {written_.x, 0, written_.width, height});
+          });
         },
         tracker_, count_tile);
     for (OwnersPicture& picture : pictures_) {
@@ -103,35 +114,34 @@ class BlendJob {
   }
 
  private:
-  panorama::Layout lay_out(const std::filesystem::path& output) {
-    std::vector<panorama::LayerInfo> layers;
-    layers.reserve(sources_.size());
-    for (const LayerSource& source : sources_) layers.push_back({source.info.shape, source.info.metadata});
-    panorama::Layout layout(layers, options_.layers);
-    const Sample wanted = std::exchange(layout.shape.type, result_.fitting_type(layout.shape.type));
-    if (layout.shape.type != wanted && (options_.layers.type || is_float(wanted))) {
-      tracker_.notice(fmt::format("{} cannot hold {}, and gets {}", output.string(), name(wanted),
-                                  name(layout.shape.type)));
-    }
-    if (is_float(layout.type) && !is_float(layout.shape.type))
-      tracker_.notice("the layers are floats, and values past 0 to 1 are clipped");
-    if (const Point at = *layout.metadata.position; !result_.holds_position(at)) {
-      tracker_.notice(
-          fmt::format("the result lies at {},{}, which TIFF cannot record; .png and .exr can", at.x, at.y));
-    }
+  panorama::Layout lay_out() {
+    mention_loose_layers(sources_, tracker_);
+    panorama::Layout layout(infos_of(sources_), options_.layers);
+    plan_conversions(sources_, layout, tracker_);
+    fit_to_output(layout, result_, options_.layers.type.has_value(), tracker_);
     return layout;
+  }
+
+  // The part of the canvas that is written.
+  void open_result(const Rect& area) {
+    Metadata metadata = layout_.metadata;
+    metadata.position = Point{metadata.position->x + area.x, metadata.position->y + area.y};
+    tiles_ += result_.open(with_size(layout_.shape, area.width, area.height), metadata, limits_);
+    written_ = area;
+  }
+
+  void crop_result(const panorama::Coverage& coverage) {
+    const Rect area = coverage.largest_rectangle();
+    if (!has_area(area))
+      throw FileError("the layers are wholly transparent, so cropping would leave nothing");
+    open_result(area);
   }
 
   void check_names(const std::filesystem::path& output, const std::vector<MaskFile>& saved_masks) const {
     JobFiles files;
     for (const LayerSource& source : sources_) files.protect(source.path, "the layer");
     for (const MaskFile& mask : loaded_masks_) files.protect(mask.path, "the loaded mask");
-    files.add_result(output);
-    const std::filesystem::path& first = sources_[0].path;
-    const io::ImageFile file(first);
-    file.check_conversion_in_place(sources_[0].page, output);
-    if (file.pages() > 1 && FileIdentity(first) == FileIdentity(output))
-      refuse_loss_in_place(first.string() + ": the result does not keep its layers apart");
+    add_result_of_layers(files, sources_, output);
     if (!options_.seams.empty()) files.add_output(options_.seams, "the picture of the seams");
     for (const MaskFile& mask : saved_masks) files.add_output(mask.path, "the mask");
   }
@@ -149,12 +159,7 @@ class BlendJob {
 
   void mention_seams(const panorama::Blender& blender) {
     for (int layer = 0; layer < std::ssize(sources_); ++layer) {
-      const std::string& name = sources_[layer].name;
-      if (!blender.shows(layer)) {
-        tracker_.notice(name + " adds nothing to the other layers");
-      } else if (blender.has_narrow_overlap(layer)) {
-        tracker_.notice(name + " overlaps a neighbour too narrowly to fade into it");
-      }
+      if (!blender.shows(layer)) tracker_.notice(sources_[layer].name + " adds nothing to the other layers");
     }
   }
 
@@ -164,6 +169,7 @@ class BlendJob {
   TiledOutput result_;
   std::vector<LayerSource> sources_;
   panorama::Layout layout_;
+  Rect written_;
   std::vector<MaskFile> loaded_masks_;
   std::vector<OwnersPicture> pictures_;
   /// To decode and to write, as far as is known.

@@ -4,11 +4,14 @@
 
 #include "base/cores.hpp"
 #include "base/syntax.hpp"
-#include "io/image_file.hpp"
+#include "files/prepared_page.hpp"
 #include "jobs/pipeline.hpp"
 
 namespace pixkiln::jobs {
 namespace {
+
+// More pieces are under way than there are cores, so that decoding goes on while the device starts.
+constexpr std::size_t spare_pieces = 4;
 
 std::string layer_kind(const Shape& shape) {
   return fmt::format("{} {}", name(shape.type), shape.channels < 3 ? "grey" : "RGB");
@@ -17,11 +20,10 @@ std::string layer_kind(const Shape& shape) {
 void check_combinable(const LayerSource& source, const LayerSource& first) {
   const Shape& shape = source.info.shape;
   if (shape.type != Sample::u8 && shape.type != Sample::u16 && shape.type != Sample::f32) {
-    throw FileError(
-        fmt::format("{}: it is {}, and layers must be u8, u16 or f32", source.name, layer_kind(shape)));
+    throw FileError(fmt::format("{}: it is {}, and must be u8, u16 or f32", source.name, layer_kind(shape)));
   }
   if (layer_kind(shape) != layer_kind(first.info.shape)) {
-    throw FileError(fmt::format("{}: it is {} while {} is {}; save all layers alike", source.name,
+    throw FileError(fmt::format("{}: it is {} while {} is {}; save them all alike", source.name,
                                 layer_kind(shape), first.name, layer_kind(first.info.shape)));
   }
 }
@@ -36,25 +38,26 @@ Rect canvas_with(const LayerSource& source, const std::optional<Rect>& canvas) {
   });
 }
 
-// A profile's header has the date on which it was made.
-bool same_profile(const Metadata& a, const Metadata& b) {
-  const auto body = [](const Metadata& metadata) {
-    constexpr std::size_t header_bytes = 128;
-    const Bytes profile(*metadata.icc_profile);
-    return profile.subspan(std::min(header_bytes, profile.size()));
-  };
-  return std::ranges::equal(body(a), body(b));
+}  // namespace
+
+void plan_conversions(std::vector<LayerSource>& sources, const panorama::Layout& layout, Tracker& tracker) {
+  for (LayerSource& source : sources) {
+    const auto& [shape, metadata, unit] = source.info;
+    if (!layout.needs_conversion({shape, metadata})) continue;
+    try {
+      // One pixel shows whether the profiles can be used, before any work is done.
+      constexpr std::array<float, 4> black{};
+      in_profile({with_size(shape, 1, 1), black.data(), sizeof black}, metadata, layout.metadata.icc_profile);
+      source.converted_to = layout.metadata.icc_profile;
+      tracker.notice(source.name + " has another ICC profile, and is converted to that of the result");
+    } catch (const Error& error) {
+      tracker.notice(
+          fmt::format("{} has another ICC profile, and is not converted: {}", source.name, error.what()));
+    }
+  }
 }
 
-void mention_doubts(const std::vector<LayerSource>& sources, Tracker& tracker) {
-  const LayerSource* profiled = nullptr;
-  for (const LayerSource& source : sources) {
-    if (!source.info.metadata.icc_profile) continue;
-    if (profiled == nullptr) profiled = &source;
-    if (same_profile(source.info.metadata, profiled->info.metadata)) continue;
-    tracker.notice(fmt::format("{} has another ICC profile than {}, and colours are not converted",
-                               source.name, profiled->name));
-  }
+void mention_loose_layers(const std::vector<LayerSource>& sources, Tracker& tracker) {
   const auto is_loose = [](const LayerSource& source) {
     return !source.info.metadata.position && !has_alpha(source.info.shape);
   };
@@ -67,7 +70,12 @@ void mention_doubts(const std::vector<LayerSource>& sources, Tracker& tracker) {
   }
 }
 
-}  // namespace
+std::vector<panorama::LayerInfo> infos_of(const std::vector<LayerSource>& sources) {
+  std::vector<panorama::LayerInfo> infos;
+  infos.reserve(sources.size());
+  for (const LayerSource& source : sources) infos.push_back({source.info.shape, source.info.metadata});
+  return infos;
+}
 
 std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, Tracker& tracker) {
   std::vector<LayerSource> sources;
@@ -82,7 +90,6 @@ std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, T
       canvas = canvas_with(sources.back(), canvas);
     }
   }
-  mention_doubts(sources, tracker);
   return sources;
 }
 
@@ -99,23 +106,34 @@ LayerPieces::LayerPieces(const std::vector<LayerSource>& sources, Context contex
 }
 
 // The file is mapped anew for each piece, or all that was ever read of it would count as memory in use.
-HostImage LayerPieces::decode(const Piece& piece) const {
+std::optional<HostImage> LayerPieces::decode(Piece& piece) const {
   const LayerSource& source = sources_[piece.layer];
-  return tracker_.timed(Tracker::decode, [&] {
+  return tracker_.timed(Tracker::decode, [&]() -> std::optional<HostImage> {
     const io::ImageFile file(source.path);
     if (source.page >= file.pages() || file.describe(source.page).shape != source.info.shape)
       throw FileError(source.name + ": the file changed while it was being read");
-    return file.decode_rows(source.page, piece.top, piece.height);
+    if (auto coded = source.converted_to ? std::nullopt : file.coded_jpeg();
+        coded && files::decodes_jpeg(context_) &&
+        padded_stride(coded->shape) * coded->shape.height <= most_uncut_bytes()) {
+      piece.parts = {{piece.layer, 0, files::PreparedPage(file, std::move(*coded)).to_device(context_)}};
+      return {};
+    }
+    HostImage rows = file.decode_rows(source.page, piece.top, piece.height);
+    if (source.converted_to) rows = in_profile(rows.view(), source.info.metadata, source.converted_to);
+    return rows;
   });
+}
+
+std::size_t LayerPieces::most_uncut_bytes() const {
+  // Up to this size, the copy that cutting takes is not worth it.
+  constexpr std::size_t most_tiles_uncut = 32;
+  return std::min<std::size_t>(context_.runtime()->choice().device.max_buffer_bytes / 2,
+                               most_tiles_uncut * limits_.tile_bytes);
 }
 
 // A file that can only be decoded whole gives one piece of any size, which may have to be cut up here.
 void LayerPieces::send(HostImage rows, Piece& piece) const {
-  // Up to this size, the copy that cutting takes is not worth it.
-  constexpr std::size_t most_tiles_uncut = 32;
-  const std::size_t most_bytes = std::min<std::size_t>(
-      context_.runtime()->choice().device.max_buffer_bytes / 2, most_tiles_uncut * limits_.tile_bytes);
-  if (rows.stride() * piece.height <= most_bytes) {
+  if (rows.stride() * piece.height <= most_uncut_bytes()) {
     piece.parts = {{piece.layer, piece.top, upload(std::move(rows), context_)}};
     return;
   }
@@ -127,33 +145,49 @@ void LayerPieces::send(HostImage rows, Piece& piece) const {
   }
 }
 
-void LayerPieces::survey(panorama::Blender& blender, const std::function<void()>& surveyed) {
+void LayerPieces::stream(int first_layer, std::size_t in_flight, const std::function<void(Piece&)>& use) {
   struct Decoded {
     Piece* piece = nullptr;
     std::optional<HostImage> rows{};
   };
-  auto next = pieces_.begin();
-  std::size_t bytes = 0;
+  auto next = std::ranges::find(pieces_, first_layer, &Piece::layer);
   const auto choose = [&] { return next != pieces_.end() ? std::optional(&*next++) : std::nullopt; };
   const auto read = [&](Piece* piece) {
     return piece->parts.empty() ? Decoded{piece, decode(*piece)} : Decoded{piece};
   };
   const auto add = [&](Decoded decoded) {
-    Piece& piece = *decoded.piece;
     tracker_.await_driver(context_);
-    tracker_.timed(Tracker::device, [&] {
-      if (decoded.rows) send(std::move(*decoded.rows), piece);
-      for (const panorama::LayerRows& rows : piece.parts) blender.survey(rows);
-    });
+    if (decoded.rows)
+      tracker_.timed(Tracker::device, [&] { send(std::move(*decoded.rows), *decoded.piece); });
+    use(*decoded.piece);
+  };
+  run_pipeline(in_flight, choose, tbb::filter_mode::parallel, read, add);
+}
+
+std::int64_t LayerPieces::count(int first_layer) const {
+  return pieces_.end() - std::ranges::find(pieces_, first_layer, &Piece::layer);
+}
+
+void LayerPieces::survey(const UseRows& use, const std::function<void()>& surveyed) {
+  std::size_t bytes = 0;
+  stream(0, core_count() + spare_pieces, [&](Piece& piece) {
+    tracker_.timed(Tracker::device, [&] { std::ranges::for_each(piece.parts, use); });
     bytes += padded_stride(sources_[piece.layer].info.shape) * piece.height;
     if (bytes >
         std::min<std::size_t>(limits_.kept_bytes, context_.runtime()->choice().device.memory_bytes / 4))
       piece.parts.clear();
     surveyed();
-  };
-  // More pieces are under way than there are cores, so that decoding goes on while the device starts.
-  constexpr std::size_t spare_pieces = 4;
-  run_pipeline(core_count() + spare_pieces, choose, tbb::filter_mode::parallel, read, add);
+  });
+}
+
+void LayerPieces::pass(int first_layer, const UseRows& use, const std::function<void()>& passed) {
+  // One is used while the next is decoded. A third keeps further cores busy.
+  const std::size_t most_layers_in_flight = std::clamp(core_count(), 2, 3);
+  const std::size_t most_pieces = most_layers_in_flight * pieces_.size() / sources_.size();
+  stream(first_layer, std::min(core_count() + spare_pieces, most_pieces), [&](Piece& piece) {
+    tracker_.timed(Tracker::device, [&] { std::ranges::for_each(std::exchange(piece.parts, {}), use); });
+    passed();
+  });
 }
 
 std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& layout, int top, int height) {
@@ -169,8 +203,8 @@ std::vector<panorama::LayerRows> LayerPieces::reaching(const panorama::Layout& l
   share_out(needed.size(), [&](std::size_t number) {
     Piece* piece = needed[number];
     if (!piece->parts.empty()) return;
-    HostImage rows = decode(*piece);
-    tracker_.timed(Tracker::device, [&] { send(std::move(rows), *piece); });
+    if (std::optional<HostImage> rows = decode(*piece))
+      tracker_.timed(Tracker::device, [&] { send(std::move(*rows), *piece); });
   });
   std::vector<panorama::LayerRows> parts;
   for (const Piece* piece : needed) parts.insert(parts.end(), piece->parts.begin(), piece->parts.end());

@@ -1,7 +1,8 @@
-// A panorama's layers as files, and their rows on the device, piece by piece.
+// The layers of a panorama, or the shots of a stack, as files, and their rows on the device, piece by piece.
 #pragma once
 
-#include "io/decoder.hpp"
+#include "base/profiles.hpp"
+#include "io/image_file.hpp"
 #include "jobs/tracker.hpp"
 #include "ops/panorama/blender.hpp"
 #include "pixkiln/panorama.hpp"
@@ -27,22 +28,35 @@ struct LayerSource {
   /// For messages.
   std::string name;
   io::PageInfo info;
+  /// Null if its colours stay as they are.
+  Profile converted_to{};
 };
 
 /// Reads headers only. Throws FileError, naming the file and the difference, for layers that cannot be
 /// combined.
 std::vector<LayerSource> describe_layers(const std::vector<LayerFile>& inputs, Tracker& tracker);
 
+/// Marks the layers that have another ICC profile than the result, with a notice for each.
+void plan_conversions(std::vector<LayerSource>& sources, const panorama::Layout& layout, Tracker& tracker);
+/// Gives a notice if several layers would cover each other for want of a position.
+void mention_loose_layers(const std::vector<LayerSource>& sources, Tracker& tracker);
+std::vector<panorama::LayerInfo> infos_of(const std::vector<LayerSource>& sources);
+
 class LayerPieces {
  public:
+  using UseRows = std::function<void(const panorama::LayerRows&)>;
+
   /// `sources` and `tracker` must outlive this.
   LayerPieces(const std::vector<LayerSource>& sources, Context context, const TileLimits& limits,
               Tracker& tracker);
 
-  [[nodiscard]] std::int64_t count() const { return std::ssize(pieces_); }
+  [[nodiscard]] std::int64_t count(int first_layer = 0) const;
 
-  /// Decodes on all cores, and calls `surveyed` after each piece.
-  void survey(panorama::Blender& blender, const std::function<void()>& surveyed);
+  /// Decodes on all cores, uses all rows in order, and calls `surveyed` after each piece. What fits the
+  /// limits is kept.
+  void survey(const UseRows& use, const std::function<void()>& surveyed);
+  /// Likewise, but it keeps nothing, and no more than a few layers are under way.
+  void pass(int first_layer, const UseRows& use, const std::function<void()>& passed);
   /// What reaches into some rows of the result. Call it from top to bottom: pieces above are let go.
   std::vector<panorama::LayerRows> reaching(const panorama::Layout& layout, int top, int height);
 
@@ -55,7 +69,10 @@ class LayerPieces {
     std::vector<panorama::LayerRows> parts{};
   };
 
-  [[nodiscard]] HostImage decode(const Piece& piece) const;
+  void stream(int first_layer, std::size_t in_flight, const std::function<void(Piece&)>& use);
+  /// Nothing if the device has decoded the piece itself, and so has it already.
+  [[nodiscard]] std::optional<HostImage> decode(Piece& piece) const;
+  [[nodiscard]] std::size_t most_uncut_bytes() const;
   void send(HostImage rows, Piece& piece) const;
 
   const std::vector<LayerSource>& sources_;

@@ -1,29 +1,9 @@
-#include "jobs/options.hpp"
+#include "jobs/blend_options.hpp"
 
 namespace pixkiln::jobs {
 namespace {
 
 using BlendDeclaration = DeclaredOptions<BlendOptions>;
-
-bool read_levels(std::string_view text, BlendOptions& options) {
-  options.layers.levels = parse_number<int>(text);
-  return options.layers.levels || lowercase(text) == "auto" || lowercase(text) == "automatic";
-}
-
-bool read_canvas(std::string_view text, BlendOptions& options) {
-  const auto numbers =
-      read_list(text, true, std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
-  if (!numbers || numbers->size() != 4) return false;
-  const std::vector<int> area(numbers->begin(), numbers->end());
-  options.layers.canvas = {area[0], area[1], area[2], area[3]};
-  return true;
-}
-
-Sample parse_result_type(std::string_view text) {
-  constexpr std::array types{Sample::u8, Sample::u16, Sample::f32};
-  return types.at(
-      find_name("type of result", text, std::array{name(types[0]), name(types[1]), name(types[2])}));
-}
 
 void describe_write(DeclaredOptions<WriteOptions>& declare) {
   declare.named("compression", &WriteOptions::compression, "Of TIFF; lzw by default. Bits are always Group 4",
@@ -31,30 +11,10 @@ void describe_write(DeclaredOptions<WriteOptions>& declare) {
   declare.number("quality", &WriteOptions::quality, "Of JPEG", 1, 100);
 }
 
-void describe_result(BlendDeclaration& declare) {
-  Option& levels = declare.form("levels", "1 to 29; by default they follow the overlap, and -N takes N fewer",
-                                "a whole number or auto", read_levels);
-  levels.python_type = "int";
-  levels.command_line = {.flags = "-l,--levels", .placeholder = "N"};
-  declare
-      .named("wrap", PIXKILN_FIELD(layers.wrap), "Join opposite edges: horizontal, vertical, both or none",
-             parse_wrap, {"none", "horizontal", "vertical", "both"})
-      .command_line = {.flags = "-w,--wrap", .implied = "horizontal"};
-
-  // The command reads these as enblend spells them: see cli/blend_spelling.hpp.
-  const std::size_t first = declare.options.size();
-  declare
-      .form("canvas", "The result covers at least this x, y, width and height", "(x, y, width, height)",
-            read_canvas)
-      .python_type = "tuple[int, int, int, int]";
-  declare.named("type", PIXKILN_FIELD(layers.type), "Of the result; by default that of the layers",
-                parse_result_type, {"u8", "u16", "f32"});
-  declare.include(PIXKILN_FIELD(file), write_options());
-  for (Option& option : std::span(declare.options).subspan(first)) option.command_line.offered = false;
-}
-
 void describe_blend(BlendDeclaration& declare) {
-  describe_result(declare);
+  declare_result(declare, PIXKILN_FIELD(layers),
+                 "1 to 29; by default they follow the size, and -N takes N fewer");
+  declare.flag("crop", &BlendOptions::crop, "Keep only the largest rectangle without holes");
   declare
       .flag("optimise_seams", PIXKILN_FIELD(layers.optimise_seams),
             "Seams run where the layers agree (the default), or midway")
@@ -71,6 +31,20 @@ void describe_blend(BlendDeclaration& declare) {
 }
 
 }  // namespace
+
+Sample parse_result_type(std::string_view text) {
+  constexpr std::array types{Sample::u8, Sample::u16, Sample::f32};
+  return types.at(
+      find_name("type of result", text, std::array{name(types[0]), name(types[1]), name(types[2])}));
+}
+
+std::optional<Rect> read_area(std::string_view text) {
+  const auto numbers =
+      read_list(text, true, std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
+  if (!numbers || numbers->size() != 4) return std::nullopt;
+  const std::vector<int> area(numbers->begin(), numbers->end());
+  return Rect{area[0], area[1], area[2], area[3]};
+}
 
 const DeclaredOptions<WriteOptions>& write_options() {
   static const auto declared = declare_job("write", describe_write);

@@ -13,39 +13,6 @@
 namespace pixkiln::jobs {
 namespace {
 
-// enblend's letters. A number counts masks, and a name is that of the layer before the mask's own, or in
-// upper case the output's. Digits before the letter pad a number.
-std::string mask_name(std::string_view pattern, std::size_t index, const std::filesystem::path& input,
-                      const std::filesystem::path& output) {
-  std::string name;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] != '%') {
-      name += pattern[at];
-      continue;
-    }
-    const std::size_t end = std::min(pattern.find_first_not_of("0123456789", at + 1), pattern.size());
-    const int width = parse_number<std::uint8_t>(pattern.substr(at + 1, end - at - 1)).value_or(1);
-    const std::string letter = lowercase(pattern.substr(end, 1));
-    const std::filesystem::path& path = letter == pattern.substr(end, 1) ? input : output;
-    const std::map<std::string, std::string> meanings{
-        {"%", "%"},
-        {"i", fmt::format("{:0{}}", index, std::max(width, 1))},
-        {"n", fmt::format("{:0{}}", index + 1, std::max(width, 1))},
-        {"p", path.string()},
-        {"d", path.has_parent_path() ? path.parent_path().string() : "."},
-        {"b", path.filename().string()},
-        {"f", path.stem().string()},
-        {"e", path.extension().string()}};
-    if (!meanings.contains(letter)) {
-      throw ArgumentError(fmt::format(
-          "blend: the masks' name '{}' has a % that is not %i, %n, %p, %d, %b, %f, %e or %%", pattern));
-    }
-    name += meanings.at(letter);
-    at = end;
-  }
-  return name;
-}
-
 Point mask_corner(const MaskFile& file, const Shape& shape, const Metadata& metadata, const Shape& result) {
   if (shape.width == file.area.width && shape.height == file.area.height) return {file.area.x, file.area.y};
   if (shape.width == result.width && shape.height == result.height) return {};
@@ -75,11 +42,67 @@ bool is_light(const HostImage& mask, int x, int y) {
 
 }  // namespace
 
+std::string mask_name(std::string_view pattern, std::size_t index, const std::filesystem::path& input,
+                      const std::filesystem::path& output) {
+  std::string name;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] != '%') {
+      name += pattern[at];
+      continue;
+    }
+    const std::size_t end = std::min(pattern.find_first_not_of("0123456789", at + 1), pattern.size());
+    const int width = parse_number<std::uint8_t>(pattern.substr(at + 1, end - at - 1)).value_or(1);
+    const std::string letter = lowercase(pattern.substr(end, 1));
+    const std::filesystem::path& path = letter == pattern.substr(end, 1) ? input : output;
+    const std::map<std::string, std::string> meanings{
+        {"%", "%"},
+        {"i", fmt::format("{:0{}}", index, std::max(width, 1))},
+        {"n", fmt::format("{:0{}}", index + 1, std::max(width, 1))},
+        {"p", path.string()},
+        {"d", path.has_parent_path() ? path.parent_path().string() : "."},
+        {"b", path.filename().string()},
+        {"f", path.stem().string()},
+        {"e", path.extension().string()}};
+    if (!meanings.contains(letter)) {
+      throw ArgumentError(
+          fmt::format("the masks' name '{}' has a % that is not %i, %n, %p, %d, %b, %f, %e or %%", pattern));
+    }
+    name += meanings.at(letter);
+    at = end;
+  }
+  return name;
+}
+
+void fit_to_output(panorama::Layout& layout, const TiledOutput& result, bool type_was_given,
+                   Tracker& tracker) {
+  const Sample wanted = std::exchange(layout.shape.type, result.fitting_type(layout.shape.type));
+  if (layout.shape.type != wanted && (type_was_given || is_float(wanted))) {
+    tracker.notice(fmt::format("{} cannot hold {}, and gets {}", result.path().string(), name(wanted),
+                               name(layout.shape.type)));
+  }
+  if (is_float(layout.type) && !is_float(layout.shape.type))
+    tracker.notice("the layers are floats, and values past 0 to 1 are clipped");
+  if (const Point at = *layout.metadata.position; !result.holds_position(at)) {
+    tracker.notice(
+        fmt::format("the result lies at {},{}, which TIFF cannot record; .png and .exr can", at.x, at.y));
+  }
+}
+
+void add_result_of_layers(JobFiles& files, const std::vector<LayerSource>& sources,
+                          const std::filesystem::path& output) {
+  files.add_result(output);
+  const std::filesystem::path& first = sources[0].path;
+  const io::ImageFile file(first);
+  file.check_conversion_in_place(sources[0].page, output);
+  if (file.pages() > 1 && FileIdentity(first) == FileIdentity(output))
+    refuse_loss_in_place(first.string() + ": the result does not keep its layers apart");
+}
+
 TiledOutput::TiledOutput(std::filesystem::path path, const WriteOptions& options)
     : path_(std::move(path)), options_(options), format_(io::format_of_extension(path_)) {
   if (format_ == nullptr || !format_->writes_rows()) {
-    throw ArgumentError(
-        fmt::format("{}: blend writes {}", path_.string(), io::extensions_where(&io::Format::writes_rows)));
+    throw ArgumentError(fmt::format("{}: the file must be {}", path_.string(),
+                                    io::extensions_where(&io::Format::writes_rows)));
   }
   files::check_options(options);
 }
@@ -95,8 +118,12 @@ bool TiledOutput::holds_position(Point position) const {
   return format_->capacity.positions != io::Positions::not_negative || (position.x >= 0 && position.y >= 0);
 }
 
+void TiledOutput::create() {
+  if (!file_) file_ = std::make_unique<OutputFile>(path_);
+}
+
 std::int64_t TiledOutput::open(const Shape& shape, const Metadata& metadata, const TileLimits& limits) {
-  file_ = std::make_unique<OutputFile>(path_);
+  create();
   const int channels = format_->capacity.alpha ? shape.channels : colour_channels(shape);
   encoder_ = format_->start_rows(with_samples(shape, channels, shape.type), metadata, options_, *file_);
   height_ = shape.height;

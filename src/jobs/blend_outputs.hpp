@@ -1,6 +1,7 @@
-// The files that a blend writes, tile by tile, and the masks that it reads.
+// The files that blend and fuse write, tile by tile, and the masks that blend reads.
 #pragma once
 
+#include "base/file_names.hpp"
 #include "io/formats.hpp"
 #include "jobs/blend_inputs.hpp"
 
@@ -12,10 +13,13 @@ class TiledOutput {
   /// Throws ArgumentError for an unknown extension or wrong options. Touches no file.
   TiledOutput(std::filesystem::path path, const WriteOptions& options);
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// The nearest type that the format holds.
   [[nodiscard]] Sample fitting_type(Sample wanted) const;
   [[nodiscard]] bool holds_position(Point position) const;
 
+  /// Finds out whether the file can be written, before its shape is known.
+  void create();
   /// `shape` has a fitting type. Returns the number of tiles.
   std::int64_t open(const Shape& shape, const Metadata& metadata, const TileLimits& limits);
   /// The device makes a tile while the one before is encoded. `written` is called after each.
@@ -32,6 +36,19 @@ class TiledOutput {
   std::unique_ptr<OutputFile> file_;
   std::unique_ptr<io::RowEncoder> encoder_;
 };
+
+/// Gives the layout a type that the result's format holds, with a notice of what that format loses.
+void fit_to_output(panorama::Layout& layout, const TiledOutput& result, bool type_was_given,
+                   Tracker& tracker);
+
+/// Throws if the result would replace one of the `files`, other than to convert a single layer in place.
+void add_result_of_layers(JobFiles& files, const std::vector<LayerSource>& sources,
+                          const std::filesystem::path& output);
+
+/// Fills in enblend's letters. A number counts masks, and a name is the input's, or in upper case the
+/// output's. Digits before the letter pad a number.
+std::string mask_name(std::string_view pattern, std::size_t index, const std::filesystem::path& input,
+                      const std::filesystem::path& output);
 
 /// A layer's mask as enblend has it. It covers that layer and all before it.
 struct MaskFile {

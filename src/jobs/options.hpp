@@ -19,14 +19,16 @@ const DeclaredOptions<WriteOptions>& write_options();
 /// and CleanPage.
 struct PageFact {
   /// Nothing, for what was not found or not looked for.
-  using Value = std::variant<std::monostate, bool, double>;
+  using Value = std::variant<std::monostate, bool, int, double, std::string_view>;
 
   std::string_view name;
   std::string_view python_type;
   Value (*of)(const PageFacts& facts);
+  /// Programs unpack those two tuples, so a fact that came after the release is only an attribute of them.
+  bool in_tuples = false;
 };
 
-/// In the order of the report. Programs unpack those two tuples, so a new fact must not lengthen them.
+/// In the order of the report.
 const std::vector<PageFact>& page_facts();
 
 }  // namespace pixkiln::jobs

@@ -2,42 +2,16 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <set>
 #include <shared_mutex>
-#include <variant>
 
 #include "base/file_names.hpp"
-#include "files/page_writer.hpp"
-#include "io/image_file.hpp"
+#include "jobs/page.hpp"
 #include "jobs/pages.hpp"
 #include "jobs/tracker.hpp"
 
 namespace pixkiln::jobs {
-
-/// All count from 0.
-struct PagePlace {
-  std::size_t document = 0;
-  std::size_t input = 0;
-  int number = 0;
-};
-
-struct Page : PagePlace {
-  /// Among all pages of the job.
-  std::size_t turn = 0;
-  int pages_in_file = 1;
-  bool ends_document = false;
-  /// Each stage leaves what the next one needs. A page that was given up has nothing.
-  std::variant<std::monostate, io::ImageFile, HostImage, files::DownloadedPage, files::ReadyPage> content{};
-  std::size_t decoded_bytes = 0;
-  PageFacts facts{};
-  /// They wait for the page's turn, so that they come in order.
-  std::vector<std::string> notices{};
-  /// Why this page, and so its document, was given up.
-  std::exception_ptr failure{};
-  std::string error{};
-};
-
-using PagePtr = std::shared_ptr<Page>;
 
 /// The stages in their order. All but next() and write() may run for several pages at once.
 class PageStages {
@@ -52,7 +26,7 @@ class PageStages {
   void await_driver(Page& page);
   void process(Page& page);
   void compress(Page& page);
-  void write(Page& page);
+  void write(Page& arrived);
 
   /// Known once a page has passed await_driver().
   [[nodiscard]] bool works_natively() const { return works_natively_; }
@@ -63,12 +37,23 @@ class PageStages {
   [[nodiscard]] std::string name_of(const Page& page) const;
   [[nodiscard]] bool has_room(std::size_t cores) const;
   void open(Page& page);
-  files::DownloadedPage make(Page& page, HostImage pixels) const;
-  files::DownloadedPage make_in_batch(Page& page, HostImage pixels);
+  [[nodiscard]] bool is_pdf_to_pdf(const Page& page) const;
+  [[nodiscard]] HostImage pixels_of(const Page& page, const io::ImageFile& file) const;
+  void copy_or_drop(Page& page) const;
+  void make(Page& page, const Image& before) const;
+  void make_in_batch(Page& page, const PageOnItsWay& content);
+  PageResult fetch(Page& page, const page::RenderedPage& made, const Shape& input,
+                   const std::optional<Resolution>& stated) const;
   void check_device() const;
+  void check_room_for_spread(const Page& page) const;
   void check_not_written(Page& page) const;
+  void share_estimate(const Page& page, PageResult& result);
+  void tell_of(Page& page);
+  void add_results(Page& page);
+  void end_document(Page& page);
+  void abandon_document(const Page& page);
 
-  /// Replaces the page's content by what `work` makes of it.
+  /// Hands `work` the page's content, if that is of this kind.
   template <typename Content, typename Work>
   void advance(Page& page, Tracker::Stage stage, Work work);
   /// Gives the page up if `work` fails.
@@ -80,21 +65,31 @@ class PageStages {
   const Context& context_;
   Tracker tracker_;
   std::vector<files::PageWriter> writers_;
+  /// For each document, whether it is a PDF that holds more than images.
+  std::vector<bool> assembles_;
   /// Counts one for each file that has not been opened yet.
   std::atomic<std::int64_t> expected_pages_ = 0;
   PagePlace next_;
   std::optional<io::ImageFile> open_file_;
   std::optional<std::size_t> failed_document_;
   std::set<FileIdentity> outputs_written_;
-  std::string last_notice_;
+  /// The resolution that is assumed in the document being written, by the sides of the input.
+  std::map<std::pair<int, int>, Resolution> estimates_;
+  /// The notices about the file being written. Its pages mostly have the same to say.
+  std::set<std::string> told_;
+  /// Both so far, in the document being written.
+  std::size_t pages_kept_ = 0;
+  std::size_t pdfs_joined_ = 0;
   /// Pages share the device. One that failed has it to itself for a second try.
   mutable std::shared_mutex device_use_;
 
+  CodedPages coded_pages_;
   std::size_t started_ = 0;
   std::atomic<std::size_t> decoded_ = 0;
   std::atomic<std::size_t> written_ = 0;
   std::atomic<std::size_t> held_bytes_ = 0;
   std::atomic<bool> runs_ahead_ = true;
+  std::atomic<bool> may_decode_on_device_ = true;
   std::atomic<bool> works_natively_ = false;
 };
 

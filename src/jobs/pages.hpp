@@ -2,6 +2,10 @@
 // in order. Only a few are in memory at a time.
 #pragma once
 
+#include "io/ocr_module.hpp"
+#include "jobs/review.hpp"
+#include "ops/page/clean_page.hpp"
+#include "pixkiln/files.hpp"
 #include "pixkiln/scan.hpp"
 
 namespace pixkiln::jobs {
@@ -19,12 +23,22 @@ void check_names(const Document& document);
 enum class OnBadFile { stop, skip_document };
 
 struct PageWork {
-  std::function<CleanPage(const Image&)> process;
-  /// Told of each page in order, also of one that failed. May be empty.
+  /// Gives one result, or two for a spread.
+  std::function<std::vector<page::RenderedPage>(const Image&)> process;
+  /// Told of each result in order, and of a page that failed. May be empty.
   std::function<void(const ScannedPage&)> done{};
   OnBadFile on_bad_file = OnBadFile::stop;
   /// `process` gives each page the resolution that the user asked for, plausible or not.
   bool sets_resolution = false;
+  /// Also drops a PDF's page on which nothing is painted, which `process` never sees.
+  bool drops_blank = false;
+  /// Reads each page's text, for outputs that hold it. May be null.
+  std::shared_ptr<io::TextReader> ocr{};
+  /// Gets the same pages as `done`. May be null.
+  std::unique_ptr<Review> review{};
+  WriteOptions file{};
+  /// Only for a job that opens no input twice.
+  bool reads_pipes = false;
 };
 
 JobReport process_pages(const std::vector<Document>& documents, const PageWork& work, const Context& context,

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "pixkiln/jobs.hpp"
+#include "jobs/batch_files.hpp"
 
 namespace pixkiln::jobs {
 
-struct ScanInputs {
-  /// In the order of their pages.
-  std::vector<std::filesystem::path> files;
-  std::vector<PassedOver> passed_over;
-};
+using ScanInputs = batch::Inputs;
 
 /// Puts each folder's images in its place, and leaves out an earlier result that `output` will replace.
 /// Throws FileError for a folder without images.

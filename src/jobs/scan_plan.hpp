@@ -13,6 +13,10 @@ struct ScanPlan {
   std::vector<PassedOver> passed_over{};
   /// Whether the output is a folder, with a file for each input.
   bool batch = false;
+  /// The caller's, with the colour that `automatic` means for this output.
+  PageOptions page{};
+  /// Empty for none.
+  std::filesystem::path review{};
 };
 
 /// Lists folders, and makes the output's. Refuses wrong options, inputs that are not there, and whatever

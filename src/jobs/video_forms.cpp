@@ -41,7 +41,63 @@ std::optional<Ratio> parse_rate(std::string_view text) {
   return Ratio{thousandths / common, 1000 / common};
 }
 
+std::optional<double> parse_time(std::string_view text) {
+  // A year, which is longer than any clip and still exact in any time base.
+  constexpr double longest = 365.0 * 24 * 3600;
+  const std::vector<std::string_view> parts = split_text(trim(text), ':');
+  if (parts.size() > 3) return std::nullopt;
+  double time = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::optional<double> part = parse_number<double>(parts[i]);
+    if (!part || std::signbit(*part) || !(*part < (i > 0 ? 60 : longest))) return std::nullopt;
+    if (i + 1 < parts.size() && *part != std::floor(*part)) return std::nullopt;
+    time = 60 * time + *part;
+  }
+  return time < longest ? std::optional(time) : std::nullopt;
+}
+
+bool is_track_name(std::string_view item) {
+  if (const auto number = parse_number<int>(item)) return *number >= 1;
+  const std::string_view language = item.substr(0, item.find_first_of("-_"));
+  return (language.size() == 2 || language.size() == 3) &&
+         std::ranges::all_of(language, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+bool read_tracks(std::string_view text, std::vector<std::string>& tracks) {
+  const std::string lower = lowercase(trim(text));
+  std::string_view list = lower;
+  if (list.starts_with('(') && list.ends_with(')')) list = list.substr(1, list.size() - 2);
+  tracks.clear();
+  // Python's empty list.
+  if (lower == "()") list = "none";
+  for (const std::string_view item : split_text(list, ',')) tracks.emplace_back(trim(item));
+  return trim(list) == "none" || std::ranges::all_of(tracks, is_track_name);
+}
+
 }  // namespace
+
+bool read_start(std::string_view text, VideoOptions& options) {
+  options.start = parse_time(text);
+  return options.start.has_value();
+}
+
+bool read_end(std::string_view text, VideoOptions& options) {
+  options.end = parse_time(text);
+  return options.end.has_value();
+}
+
+bool read_rate(std::string_view text, VideoOptions& options) {
+  options.rate = parse_rate(text);
+  return options.rate.has_value();
+}
+
+bool read_audio_tracks(std::string_view text, VideoOptions& options) {
+  return read_tracks(text, options.audio_tracks);
+}
+
+bool read_subtitle_tracks(std::string_view text, VideoOptions& options) {
+  return read_tracks(text, options.subtitle_tracks);
+}
 
 bool read_raw(std::string_view text, VideoOptions& options) {
   const std::size_t at = text.find('@');

@@ -1,5 +1,6 @@
 #include "base/syntax.hpp"
 #include "jobs/options.hpp"
+#include "jobs/picture_options.hpp"
 #include "jobs/video_forms.hpp"
 
 namespace pixkiln::jobs {
@@ -9,6 +10,7 @@ using VideoDeclaration = DeclaredOptions<VideoOptions>;
 
 void describe_picture(VideoDeclaration& declare) {
   declare.heading("Picture");
+  describe_picture_stages(declare);
   declare.flag("detelecine", PIXKILN_FIELD(picture.detelecine),
                "Give back the film's frames where there is a 3:2 pattern");
   declare.named("deinterlace", PIXKILN_FIELD(picture.deinterlace),
@@ -40,8 +42,44 @@ void describe_picture(VideoDeclaration& declare) {
                 "point, bilinear, bicubic, lanczos (the default), spline36 or gaussian", parse_filter);
 }
 
+void describe_time(VideoDeclaration& declare) {
+  declare.heading("Time");
+  const auto time = [&](std::string name, std::string help, auto read) {
+    Option& option = declare.form(std::move(name), std::move(help), "seconds or [H:]M:S, as in 1:02.5", read);
+    option.python_type = "float | str";
+    option.command_line.placeholder = "TIME";
+  };
+  time("start", "Leave out what comes before this time", read_start);
+  time("end", "Leave out what comes from this time on", read_end);
+  Option& rate = declare.form("rate", "Repeat or drop frames to give this many a second",
+                              "a number or a fraction, as in 25, 29.97 or 30000/1001", read_rate);
+  rate.python_type = "float | Fraction | str";
+  rate.command_line.placeholder = "R";
+}
+
+void describe_tracks(VideoDeclaration& declare) {
+  declare.heading("Sound and subtitles");
+  declare
+      .text(
+          "audio", &VideoOptions::audio,
+          "auto copies sound where that is safe, and else encodes it; or copy, none, or a codec such as aac")
+      .command_line.placeholder = "auto|copy|none|CODEC";
+  const auto tracks = [&](std::string name, std::string help, auto read) {
+    Option& option =
+        declare.form(std::move(name), std::move(help),
+                     "all, none, or a list of languages and of numbers from 1, as in 2,eng", read);
+    option.python_type = "int | str | Sequence[int | str]";
+    option.command_line.placeholder = "LIST";
+  };
+  tracks("audio_tracks", "The sound to keep, by language or by number from 1, as in 2,eng",
+         read_audio_tracks);
+  tracks("subtitle_tracks", "The subtitles to keep, in the same way, or none", read_subtitle_tracks);
+}
+
 void describe_output(VideoDeclaration& declare) {
   declare.heading("Output");
+  declare.flag("web", &VideoOptions::web,
+               "An MP4 that every browser plays: H.264, AAC, SDR and square pixels");
   declare
       .named("format", PIXKILN_FIELD(picture.output.pixels),
              "FFmpeg's name; the default is the nearest to the input's", parse_pixel_format)
@@ -73,6 +111,13 @@ void describe_input(VideoDeclaration& declare) {
   declare.named("in_range", PIXKILN_FIELD(tags.range), "Its range: limited or full", parse_colour_range);
   declare.named("in_siting", PIXKILN_FIELD(tags.siting), "Where its chroma lies, such as left",
                 parse_chroma_siting);
+  declare.named("in_primaries", PIXKILN_FIELD(tags.primaries), "Its primaries, such as bt2020",
+                parse_colour_primaries);
+  declare.named("in_transfer", PIXKILN_FIELD(tags.transfer), "Its transfer curve: bt709, pq or hlg",
+                parse_colour_transfer);
+  declare
+      .number("in_peak", PIXKILN_FIELD(tags.peak_nits), "The brightest light in a PQ clip, in nits", 1, 10000)
+      .command_line.placeholder = "NITS";
   declare.form("in_aspect", "The shape of its pixels", "a pixel's W:H, as in 32:27", read_aspect)
       .command_line.placeholder = "W:H";
   Option& rotation = declare.form("in_rotation", "The clockwise turn that makes it upright",
@@ -84,7 +129,11 @@ void describe_input(VideoDeclaration& declare) {
 void describe_video(VideoDeclaration& declare) {
   declare.flag("allow_damage", &VideoOptions::allow_damage,
                "Take what can be read of a damaged or cut container, with a warning");
+  declare.flag("skip_existing", &VideoOptions::skip_existing,
+               "Leave outputs that are there already, to resume a batch");
+  describe_time(declare);
   describe_picture(declare);
+  describe_tracks(declare);
   describe_output(declare);
   describe_input(declare);
 }

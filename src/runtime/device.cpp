@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "runtime/card.hpp"
+
 namespace pixkiln::runtime {
 namespace {
 
@@ -92,6 +94,7 @@ void Device::launch(const Program& program, Grid grid, const Arguments& argument
 }
 
 void Device::release_spares() {
+  release_card_memory(*this);
   const std::scoped_lock lock(memory_mutex_);
   memory_.clear();
   backend_->pool().release_idle();
@@ -100,10 +103,15 @@ void Device::release_spares() {
 std::shared_ptr<const void> Device::remembered(const std::string& key,
                                                const std::function<std::shared_ptr<const void>()>& make) {
   constexpr std::size_t most_remembered = 64;
+  {
+    const std::scoped_lock lock(memory_mutex_);
+    if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
+  }
+  // Not under the lock: the pictures of a batch each need a table of their own.
+  std::shared_ptr<const void> made = make();
   const std::scoped_lock lock(memory_mutex_);
-  if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
   if (memory_.size() >= most_remembered) memory_.clear();
-  return memory_.emplace(key, make()).first->second;
+  return memory_.emplace(key, std::move(made)).first->second;
 }
 
 }  // namespace pixkiln::runtime

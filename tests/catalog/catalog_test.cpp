@@ -24,7 +24,7 @@ TEST(Catalog, TextMeansTheSameAsTheTypedCall) {
 
 TEST(Catalog, MistakesAreNamedWithTheRemedy) {
   EXPECT_REFUSED(parse_operation("greys"), "grey");
-  EXPECT_REFUSED(parse_operation("grey:x=1"), "it takes none");
+  EXPECT_REFUSED(parse_operation("negate:x=1"), "it takes none");
   EXPECT_REFUSED(parse_operation("resize:size=1"), "width, height, filter");
   EXPECT_REFUSED(parse_operation("resize:width"), "key=value");
   EXPECT_REFUSED(parse_operation("resize:width=1.5"), "a whole number");

@@ -99,12 +99,14 @@ TEST(Declaration, AdviceIsCodeThatWorks) {
   const auto of = [](Sample type, int channels = 1) {
     return upload(reference::noise({8, 8, channels, type}, 1));
   };
-  const auto enlarge = [](const Image& small) { return resize(small, {.width = 16}); };
+  const auto look_up = [](const Image& small) {
+    return lookup(small, upload(reference::noise({small.type() == Sample::u8 ? 256 : 65536, 1}, 1)));
+  };
   const auto add_colour = [&](const Image& other) { return add(other, of(Sample::u8, 3)); };
   const auto add_strip = [&](const Image& other) { return add(other, crop(of(Sample::u8), {.height = 2})); };
-  EXPECT_ADVISED(of(Sample::f32), enlarge, convert(image, {.to = Sample::u16, .scale = 65535}));
-  EXPECT_ADVISED(of(Sample::i16), enlarge, convert(image, {.to = Sample::u16, .offset = 32768}));
-  EXPECT_ADVISED(of(Sample::bit), enlarge, eight_bit(image));
+  EXPECT_ADVISED(of(Sample::f32), look_up, convert(image, {.to = Sample::u16, .scale = 65535}));
+  EXPECT_ADVISED(of(Sample::i16), look_up, convert(image, {.to = Sample::u16, .offset = 32768}));
+  EXPECT_ADVISED(of(Sample::bit), look_up, eight_bit(image));
   EXPECT_ADVISED(of(Sample::u8), remove_lines, threshold(image, {.ink = Ink::bright}));
   EXPECT_ADVISED(of(Sample::f32), remove_lines, threshold(greater(image, 0), {.ink = Ink::bright}));
   EXPECT_ADVISED(of(Sample::u8), add_colour, reorder(image, {0, 0, 0}));

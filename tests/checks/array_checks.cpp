@@ -68,9 +68,12 @@ void check_blur(const Context& context) {
   const HostImage pixels = noise({45, 7}, 1);
   require_same("box_blur", box_blur(upload(pixels.view(), context), {5, 3}),
                reference::weighted_mean(pixels, {1, 1, 1, 1, 1}, {1, 1, 1}));
-  // A large window takes two other kernels.
-  require_same("a large box_blur", box_blur(upload(pixels.view(), context), {49, 3}),
-               reference::weighted_mean(pixels, std::vector<double>(49, 1), {1, 1, 1}));
+  // A large window takes other kernels, and a CPU has one for bytes alone.
+  for (const Sample type : {Sample::u8, Sample::u16}) {
+    const HostImage samples = noise({45, 4, 1, type}, 1);
+    require_same("a large box_blur", box_blur(upload(samples.view(), context), {49, 3}),
+                 reference::weighted_mean(samples, std::vector<double>(49, 1), {1, 1, 1}));
+  }
 }
 
 void check_turn(const Context& context) {

@@ -1,5 +1,8 @@
+#include "ops/fusion/measures.hpp"
+#include "ops/fusion/registration.hpp"
 #include "ops/panorama/blender.hpp"
 #include "tests/checks/families.hpp"
+#include "tests/reference/fusion.hpp"
 #include "tests/reference/panorama.hpp"
 
 namespace pixkiln::checks {
@@ -61,10 +64,46 @@ void check_panorama(const Context& context) {
                reference::blend_along_seams(layers, {owners.view(), 1, 2}), 1);
 }
 
+void check_fusion(const Context& context) {
+  const std::array pixels{noise({37, 19, 3}, 1), noise({37, 19, 3}, 2)};
+  for (const Point corner : {Point{}, Point{5, 2}}) {
+    const std::array<reference::PlacedLayer, 2> placed{{{pixels[0].view(), {}}, {pixels[1].view(), corner}}};
+    const ShotFusionOptions options{.levels = 3, .wrap = corner == Point{} ? Wrap::both : Wrap::none};
+    const Image result = fuse_shots({upload(pixels[0].view(), context),
+                                     upload(pixels[1].view(), context).with_metadata({.position = corner})},
+                                    options);
+    require_same("the fused shots", result, reference::fuse_shots(placed, result.shape(), options), 1);
+  }
+}
+
+// Any window on two rows of 0 and 1 holds both equally often, and one on a single value has no variety.
+void check_entropy(const Context& context) {
+  const Shape shape{21, 2, 1, Sample::f32};
+  const Image stripes = upload(paint(shape, [](int, int y, int) { return y; }), context);
+  require_same("the entropy", fusion::local_entropy(stripes, 3),
+               paint(shape, [](int, int, int) { return 1; }), 1e-5);
+  require_same("the entropy of one value", fusion::local_entropy(crop(stripes, {0, 0, 21, 1}), 3),
+               paint(with_size(shape, 21, 1), [](int, int, int) { return 0; }));
+}
+
+void check_registration(const Context& context) {
+  const Shape shape{35, 35};
+  const std::complex<double> shift(0.6, -0.3);
+  const fusion::Similarity found =
+      fusion::refine_motion(upload(reference::blobs(shape, 1, 1, shift), context),
+                            upload(reference::blobs(shape, 1), context), {})
+          .motion;
+  const std::complex<double> centre(17, 17);
+  require(std::abs(found.factor * centre + found.shift - centre - shift) < 0.1,
+          "the shift between two shots");
+}
+
 }  // namespace
 
 std::vector<Check> blend_checks() {
-  return {{"pyramids", check_pyramids}, {"multi-band", check_multi_band}, {"panorama", check_panorama}};
+  return {{"pyramids", check_pyramids}, {"multi-band", check_multi_band},
+          {"panorama", check_panorama}, {"fusion", check_fusion},
+          {"entropy", check_entropy},   {"registration", check_registration}};
 }
 
 }  // namespace pixkiln::checks

@@ -19,7 +19,8 @@ void require_same(std::string_view what, const Image& actual, const HostImage& e
 
 std::vector<Check> select_checks(const std::vector<std::string>& names) {
   std::vector<Check> all;
-  for (const auto family : {array_checks, page_checks, frame_checks, blend_checks, example_checks})
+  for (const auto family :
+       {array_checks, filter_checks, file_checks, page_checks, frame_checks, blend_checks, example_checks})
     std::ranges::copy(family(), std::back_inserter(all));
   if (names.empty()) return all;
   std::vector<std::string_view> known(all.size());

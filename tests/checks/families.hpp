@@ -19,6 +19,8 @@ void require_same(std::string_view what, const Image& actual, const HostImage& e
                   double tolerance = 0);
 
 std::vector<Check> array_checks();
+std::vector<Check> filter_checks();
+std::vector<Check> file_checks();
 std::vector<Check> page_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> blend_checks();

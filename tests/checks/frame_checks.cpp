@@ -2,6 +2,7 @@
 
 #include "tests/checks/families.hpp"
 #include "tests/reference/frames.hpp"
+#include "tests/reference/video_pictures.hpp"
 
 namespace pixkiln::checks {
 namespace {
@@ -127,13 +128,48 @@ void check_detelecine(const Context& context) {
     require_same("a film frame", film[i].frame.planes()[0], download(waves_at(i, i, context).planes()[0]));
 }
 
+void check_tone_map(const Context& context) {
+  const FrameFormat format{.pixels = PixelFormat::yuv420p10,
+                           .width = 37,
+                           .height = 5,
+                           .transfer = ColourTransfer::pq,
+                           .peak_nits = 1000};
+  const auto value = [](int plane, int x, int y) {
+    return plane == 0 ? 64 + 20 * x + y : 470 + 4 * x + 9 * y * plane;
+  };
+  const Frame frame = frame_with(format, context, value);
+  std::vector<HostImage> planes;
+  for (const Image& plane : frame.planes()) planes.push_back(download(plane));
+  const Frame mapped = convert(frame, {.sdr = true});
+  const std::vector<HostImage> expected = reference::tone_map_420(planes, format, 8);
+  for (int p = 0; p < 3; ++p) require_same("a tone-mapped plane", mapped.planes()[p], expected[p], 1);
+}
+
+// Waves with noise on them, which move.
+void check_denoise(const Context& context) {
+  const auto clean = [](int time, int x, int y) {
+    return std::round(128 + 60 * std::sin((x + time) / 9.0 + y / 11.0));
+  };
+  std::vector<Frame> frames;
+  for (int time = 0; time < 2; ++time) {
+    const HostImage grain = noise({19, 17}, time + 1);
+    frames.push_back(frame_with({PixelFormat::gray, 19, 17}, context, [&](int, int x, int y) {
+      return clean(time, x, y) + std::floor(sample(grain.view(), x, y) / 8) - 16;
+    }));
+  }
+  const Frame result = through_pipeline({.denoise = DenoiseStrength::medium}, frames).at(1).frame;
+  require_same("a denoised frame", result.planes()[0],
+               paint({19, 17}, [&](int x, int y, int) { return clean(1, x, y); }), 11);
+}
+
 }  // namespace
 
 std::vector<Check> frame_checks() {
-  return {{"resize", check_resize},   {"nv12", check_nv12},
-          {"colours", check_colours}, {"dither", check_dither},
-          {"bars", check_bars},       {"deinterlace", check_deinterlace},
-          {"decomb", check_decomb},   {"detelecine", check_detelecine}};
+  return {{"resize", check_resize},     {"nv12", check_nv12},
+          {"colours", check_colours},   {"dither", check_dither},
+          {"bars", check_bars},         {"deinterlace", check_deinterlace},
+          {"decomb", check_decomb},     {"detelecine", check_detelecine},
+          {"tone-map", check_tone_map}, {"denoise-clip", check_denoise}};
 }
 
 }  // namespace pixkiln::checks

@@ -1,7 +1,11 @@
 #include <cmath>
 
+#include "ops/page/layers.hpp"
+#include "ops/page/rendering.hpp"
+#include "tests/checks/example_checks.hpp"
 #include "tests/checks/families.hpp"
 #include "tests/reference/page.hpp"
+#include "tests/reference/page_model.hpp"
 #include "tests/scattered.hpp"
 
 namespace pixkiln::checks {
@@ -60,10 +64,49 @@ void check_rotate(const Context& context) {
                reference::rotate(pixels.view(), 7, 255), 3);
 }
 
+// A page of lettered() that is as small as these would be all margin.
+HostImage some_letters(const Shape& shape) {
+  const HostImage page = reference::lettered({130, 130});
+  return paint(with_samples(shape, 1, Sample::bit),
+               [&](int x, int y, int) { return sample(page.view(), x + 20, y + 38); });
+}
+
+// The model takes most of the time that Oclgrind needs, so it sees one page, of one of its coarsest cells.
 void check_clean_page(const Context& context) {
-  const HostImage ink = reference::lettered({141, 75});
-  require_same("clean_page",
-               clean_page(upload(reference::badly_lit(ink, 0), context), {.deskew = false}).image, ink);
+  const HostImage page = reference::badly_lit(some_letters({61, 53}), 5);
+  const Image image = upload(page.view(), context);
+  const page::Verdict found = page::judge(view_into_noise(page, context));
+  const reference::Verdict expected = reference::judge(page.view());
+  require_same("the odds of ink", found.ink, expected.ink);
+  require_same("the odds of the ground", found.ground, expected.ground);
+  const page::Strictness strictness = page::strictness_of(Despeckle::strong);
+  require_same("survey",
+               page::Survey(page::count_ink(found.ink, strictness)).cells().on_device(4, Sample::u8, context),
+               reference::survey(expected.ink.view(), strictness));
+  require_same("average_cells", page::average_cells(image, found.ink, page::bare_odds),
+               reference::average_cells(page.view(), expected.ink.view(), page::bare_odds));
+  const HostImage gains =
+      paint(with_samples(page.shape(), 1, Sample::u16), [](int x, int, int) { return 2000 + 30 * x; });
+  require_same("even_light", page::even_light(image, upload(gains.view(), context), image, found.ink, 200),
+               reference::even_light({page.view(), gains.view(), page.view(), expected.ink.view()},
+                                     page::doubtful_odds, 200));
+}
+
+void check_layers(const Context& context) {
+  const HostImage ink = some_letters({61, 35});
+  const HostImage none = paint(ink.shape(), [](int, int, int) { return 0; });
+  const HostImage red = paint(with_samples(ink.shape(), 3, Sample::u8), [&](int x, int y, int c) {
+    return sample(ink.view(), x, y) == 0 ? 255 : c == 0 ? 200 : 0;
+  });
+  const Image nowhere = upload(none.view(), context);
+  const auto split =
+      page::split_into_layers(upload(red.view(), context), {upload(ink.view(), context), nowhere, nowhere});
+  const auto* layers = std::get_if<page::Layers>(&split);
+  require(layers != nullptr && layers->size() == 1, "the layers of a red page");
+  const Rect& area = layers->front().area;
+  require_same("a stencil", layers->front().image,
+               paint({area.width, area.height, 1, Sample::bit},
+                     [&](int x, int y, int) { return sample(ink.view(), area.x + x, area.y + y); }));
 }
 
 void check_skew(const Context& context) {
@@ -81,6 +124,7 @@ std::vector<Check> page_checks() {
           {"components", check_components},
           {"rotate", check_rotate},
           {"clean-page", check_clean_page},
+          {"layers", check_layers},
           {"skew", check_skew}};
 }
 

@@ -45,6 +45,21 @@ def pnm(width, height):
     return f"P5 {width} {height} 255\n".encode() + bytes(64)
 
 
+def bmp(width, height, runs=False):
+    header = struct.pack("<IiiHHI5I", 40, width, height, 1, 8, runs, 0, 0, 0, 1, 0)
+    return b"BM" + struct.pack("<III", 0, 0, 58) + header + bytes(4) + bytes(64)
+
+
+def gif(width, height):
+    size = struct.pack("<HH", width, height)
+    return b"GIF89a" + size + b"\x80\0\0" + bytes(6) + b"," + bytes(4) + size + b"\0\2\2\x44\1\0;"
+
+
+def webp(width, height):
+    canvas = b"\2\0\0\0" + (width - 1).to_bytes(3, "little") + (height - 1).to_bytes(3, "little")
+    return b"RIFF" + struct.pack("<I", 22) + b"WEBPVP8X" + struct.pack("<I", 10) + canvas
+
+
 def y4m(width, height):
     return f"YUV4MPEG2 W{width} H{height} F25:1\nFRAME\n".encode() + bytes(64)
 

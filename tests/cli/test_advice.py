@@ -19,18 +19,19 @@ def row(name):
 @pytest.mark.parametrize(
     ("values", "dtype", "before", "operation", "condition", "expected"),
     [
-        ([200, 0, 200], "u1", "grey greater:value=128", "label", "for a mask", [1, 0, 2]),
-        ([200, 0, 200], "u1", "", "label", "for dark marks", [0, 1, 0]),
+        ([200, 0, 200], "u1", "", "remove_lines label", "for a mask", [1, 0, 2]),
+        ([200, 0, 200], "u1", "", "remove_lines label", "for dark marks", [0, 1, 0]),
         ([0.5, 0, 0.25], "f4", "", "label", "for the values above 0", [1, 0, 2]),
-        ([100, 100], "f4", "", "resize:width=3,height=1", "for whole values", [100] * 3),
-        ([0.2, 0.2], "f4", "", "resize:width=3,height=1", "for values from 0 to 1", [13107] * 3),
-        ([-5, -5], "i4", "", "resize:width=3,height=1", "for values from -32768", [32763] * 3),
+        ([100, 100], "f4", "", "lookup:table=same.tif", "for whole values", [100] * 2),
+        ([0.2, 0.2], "f4", "", "lookup:table=same.tif", "for values from 0 to 1", [13107] * 2),
+        ([-5, -5], "i4", "", "lookup:table=same.tif", "for values from -32768", [32763] * 2),
         ([0, 1000], "u2", "", "exp", "", [1, np.inf]),
         ([7, 1000], "f4", "", "bitwise_and:value=15", "for whole values", [7, 8]),
     ],
 )
 def test_advice_on_types_keeps_the_values(pixkiln, values, dtype, before, operation, condition, expected):
     save("in.tif", values, dtype)
+    save("same.tif", range(65536), "u2")
     message = pixkiln(f"run in.tif {before} {operation} -o out.tif", 2).stderr
     advice = re.search(f"{condition}[^`]*put `(.*?)` before it", message)[1]
     pixkiln(f"run in.tif {before} {advice} {operation} -o out.tif")

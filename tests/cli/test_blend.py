@@ -229,3 +229,69 @@ def test_hugin_stitches_with_it(shell, kind):
     assert (out[..., 3] == 255).all()
     assert out[45, -1, 0] - out[45, 0, 0] > 15
     assert np.abs(np.diff(out[45, :, 0])).max() <= 1
+
+
+def test_matching_exposures_leaves_clipped_white_as_it_is(pixkiln):
+    for name, ground in [("a", (120, 100, 80)), ("b", (80, 70, 60))]:
+        layer = Image.new("RGB", (600, 300), ground)
+        layer.paste("white", (0, 0, 600, 100))
+        layer.save(f"{name}.png")
+    pixkiln("blend --match-exposure -o out.png a.png 0,0 b.png 400,0")
+    out = pixels("out.png")
+    assert (out[:100] == 255).all()
+    assert np.abs(out[100:, :, :3] - (98, 84, 69)).max() <= 1
+
+
+@pytest.mark.parametrize("overlap", [30, 200])
+def test_the_fade_is_no_steeper_than_enblends(pixkiln, shell, overlap):
+    for grey, x in [(30, 0), (70, 500 - overlap)]:
+        shell(f"convert -size 500x300 xc:gray{grey} -depth 8 {LAYER} -repage +{x}+0 {grey}.tif")
+    shell("OMP_NUM_THREADS=1 enblend -o theirs.tif 30.tif 70.tif")
+    pixkiln("blend -o ours.tif 30.tif 70.tif")
+    ours, theirs = (pixels(name)[100:200, :, 0].mean(axis=0) for name in ("ours.tif", "theirs.tif"))
+    assert (ours[20:] - ours[:-20]).max() <= (theirs[20:] - theirs[:-20]).max()
+
+
+def test_crop_keeps_the_largest_rectangle_without_holes(pixkiln, shell):
+    shell("convert -size 200x100 -seed 1 plasma:fractal -depth 8 PNG32:a.png")
+    holed = Image.open("a.png")
+    holed.putpixel((150, 50), (0, 0, 0, 0))
+    holed.save("b.png")
+    for second, (x, y, width, height) in [("a.png", (0, 13, 323, 87)), ("b.png", (0, 13, 273, 87))]:
+        pixkiln(f"blend a.png 0,0 {second} 123,13 -o whole.png")
+        pixkiln(f"blend --crop a.png 0,0 {second} 123,13 -o out.png")
+        assert np.array_equal(pixels("out.png"), pixels("whole.png")[y : y + height, x : x + width])
+        assert shell("identify -format %X%Y out.png") == b"+0+13"
+    Image.new("RGBA", (9, 9)).save("clear.png")
+    assert "wholly transparent" in pixkiln("blend --crop clear.png -o nothing.png", 1).stderr
+    assert not Path("nothing.png").exists()
+
+
+def test_the_seams_are_the_same_on_one_core(pixkiln, shell):
+    random = np.random.default_rng(1)
+    layers = ""
+    for number in range(8):
+        patches = Image.fromarray(random.integers(0, 256, (12, 16, 3), np.uint8))
+        patches.resize((240, 180)).save(f"{number}.png")
+        layers += f" {number}.png {number % 4 * 150},{number // 4 * 110}"
+    pixkiln(f"blend --device native -w -o all.tif {layers}")
+    shell(f"taskset -c {min(os.sched_getaffinity(0))} pixkiln blend --device native -w -o one.tif {layers}")
+    assert np.array_equal(pixels("one.tif"), pixels("all.tif"))
+
+
+@pytest.mark.usefixtures("_pair")
+def test_long_options_may_be_cut_short(pixkiln):
+    pixkiln("blend --levels=3 --depth 16 --compression=none --no-optimize --output=full.tif a.tif b.tif")
+    pixkiln("blend --le=3 --de 16 --com=none --no-o --ou=short.tif a.tif b.tif")
+    assert Path("short.tif").read_bytes() == Path("full.tif").read_bytes()
+    assert "--co could be" in pixkiln("blend --co=none a.tif b.tif", 2).stderr
+
+
+@pytest.mark.usefixtures("_pair")
+def test_a_line_of_a_list_may_end_in_a_position(pixkiln):
+    shutil.copy("a.tif", "a 1,2")
+    shutil.copy("b.tif", "b b.tif")
+    pixkiln("blend -o plain.png a.tif b.tif 90,-4")
+    Path("list").write_text("a 1,2\nb b.tif \t90, -4\n")
+    pixkiln("blend -o listed.png @list")
+    assert Path("listed.png").read_bytes() == Path("plain.png").read_bytes()

@@ -57,6 +57,7 @@ def test_ops_describes_what_run_takes(pixkiln):
         "width": 0,
         "height": 0,
         "filter": "lanczos",
+        "fit": "stretch",
     }
     assert "otsu" in pixkiln("ops").stdout
 

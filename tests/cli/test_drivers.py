@@ -12,6 +12,18 @@ import pytest
 pytestmark = pytest.mark.usefixtures("_page")
 
 THRESHOLD = "run page.png threshold -o out.pbm --verbose"
+TOO_MANY_FOR_A_SMALL_JOB = "page.png " * 65
+
+
+def run_on_pipe(**environment):
+    """A pipe's size is not known, so this looks for a GPU."""
+    command = THRESHOLD.replace("page.png", "-").split()
+    page = Path("page.png").read_bytes()
+    done = subprocess.run(
+        ["pixkiln", *command], input=page, capture_output=True, env=os.environ | environment
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stderr.decode()
 
 
 @pytest.fixture
@@ -58,7 +70,7 @@ def test_an_unusable_driver_is_listed_as_such_and_hides_no_other(pixkiln, expect
     }
     assert usable["Broken"] == listed
     assert usable["Portable Computing Language"] == [True]
-    assert "Broken" not in pixkiln(THRESHOLD, BROKEN_DRIVER=fault).stderr
+    assert "there is no GPU" in run_on_pipe(BROKEN_DRIVER=fault)
     assert Path("out.pbm").read_bytes() == expected
     assert "matches 'broken'" in pixkiln(f"{THRESHOLD} --device broken", 1, BROKEN_DRIVER=fault).stderr
 
@@ -68,11 +80,30 @@ def test_an_unusable_driver_is_listed_as_such_and_hides_no_other(pixkiln, expect
     ("fault", "cause"), [("context", "clCreateContext"), ("compiler", "does not compile")]
 )
 def test_a_default_gpu_that_does_not_work_gives_way_to_the_cpu(pixkiln, expected, fault, cause):
-    for job in ("run page.png threshold -o out.pbm", "scan page.png -o out.tif", "blend page.png -o out.png"):
-        notice = pixkiln(job, BROKEN_DRIVER=fault).stderr
+    jobs = (f"{job} {TOO_MANY_FOR_A_SMALL_JOB} -o out.tif" for job in ("scan", "blend"))
+    notices = [pixkiln(job, BROKEN_DRIVER=fault).stderr for job in jobs]
+    for notice in (*notices, run_on_pipe(BROKEN_DRIVER=fault)):
         assert "Broken GPU does not work, so the CPU is used instead" in notice
         assert cause in notice
     assert Path("out.pbm").read_bytes() == expected
+
+
+@pytest.mark.usefixtures("_broken_driver")
+def test_a_small_job_starts_no_driver_and_says_why(pixkiln):
+    Path("clip.y4m").write_bytes(b"YUV4MPEG2 W2 H2 F25:1 Cmono\nFRAME\n1234")
+    Path("pages").mkdir()
+    shutil.copy("page.png", "pages")
+    for job in (
+        "run page.png threshold -o out.pbm",
+        "scan pages -o out.tif",
+        "blend page.png -o out.png",
+        "fuse page.png page.png -o out.png",
+        "video clip.y4m -o out.y4m",
+    ):
+        said = pixkiln(f"{job} --verbose", BROKEN_DRIVER="context", LD_DEBUG="files").stderr
+        assert "device: native (cpu, pixkiln): the job is too small to wait for a GPU's driver" in said
+        assert "libbroken_driver" not in said
+    assert "clCreateContext" in pixkiln(THRESHOLD, 1, BROKEN_DRIVER="context", PIXKILN_DEVICE="gpu").stderr
 
 
 @pytest.mark.usefixtures("_broken_driver")

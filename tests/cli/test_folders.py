@@ -12,13 +12,9 @@ from PIL import Image, ImageSequence
 SCAN = "scan --threshold otsu"
 # Only the start of such a file is looked at.
 OTHER_FORMATS = {
-    "BMP": b"BM" + bytes(12) + b"\x28\0\0\0",
-    "GIF": b"GIF89a",
-    "WebP": b"RIFF\0\0\0\0WEBPVP8 ",
-    "JPEG 2000": b"\0\0\0\x0cjP  \r\n\x87\n",
-    "HEIC": b"\0\0\0\x18ftypheic",
-    "AVIF": b"\0\0\0\x18ftypavif",
-    "PDF": b"%PDF-1.4",
+    "JPEG XL": b"\xff\x0a",
+    "DjVu": b"AT&TFORM",
+    "PSD": b"8BPS",
 }
 
 
@@ -117,16 +113,3 @@ def test_a_page_too_large_for_the_device_is_named_and_the_rest_are_done(pixkiln)
     os.remove("report")
     assert "in/2.pbm: an image needs" in pixkiln("run in/2.pbm eight_bit -o all.tif", 1, **small).stderr
     assert os.listdir() == ["in"]
-
-
-@pytest.mark.usefixtures("_page")
-def test_the_advice_for_a_pdf_gives_all_its_pages(pixkiln, shell):
-    page = Image.open("page.png")
-    page.convert("1").save("1.pdf")
-    page.convert("CMYK").resize((402, 121)).save("2.pdf")
-    shell("qpdf --empty --pages 1.pdf 2.pdf -- book.pdf && mkdir pages")
-    assert re.search(rb"ccitt.*jpeg", shell("pdfimages -list book.pdf"), re.DOTALL)
-    (command,) = re.findall("`(.*)`", pixkiln("scan book.pdf -o all.tif", 1).stderr)
-    shell(f"{command} book.pdf pages/page")
-    assert not passed_over(pixkiln(f"{SCAN} pages -o all.tif"))
-    assert widths("all.tif") == [401, 402]

@@ -38,6 +38,9 @@ PAST_THE_LIMIT = {
     "widest jpeg": claim.jpeg(65535, 65535),
     "exr": claim.exr(MILLION, MILLION),
     "pnm": claim.pnm(MILLION, MILLION),
+    "bmp": claim.bmp(MILLION, MILLION),
+    "gif": claim.gif(65535, 65535),
+    "webp": claim.webp(60_000, 60_000),
     "widest pnm": claim.pnm(2**62, 2**62),
 }
 
@@ -61,6 +64,10 @@ TOO_SMALL = {
     "exr": claim.exr(LARGE, LARGE),
     "exr text": claim.exr(8, 8, b"owner\0string\0\xff\xff\xff\x7f"),
     "pnm": claim.pnm(LARGE, LARGE),
+    "bmp": claim.bmp(LARGE, LARGE),
+    "bmp of runs": claim.bmp(LARGE, LARGE, runs=True),
+    "gif": claim.gif(LARGE, LARGE),
+    "webp": claim.webp(LARGE, LARGE),
 }
 
 

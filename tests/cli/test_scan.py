@@ -105,8 +105,8 @@ def test_a_batch_into_a_folder_goes_on_past_a_bad_file(pixkiln):
 def test_a_bad_file_stops_a_single_output_and_is_reported(pixkiln):
     Path("scan.pdf").write_text("%PDF-1.4")
     done = pixkiln("scan page.png scan.pdf -o out.pdf --report -", 1)
-    assert "pdfimages" in done.stderr
-    assert "pdfimages" in json.loads(done.stdout.splitlines()[1])["error"]
+    assert "PDF is damaged" in done.stderr
+    assert "PDF is damaged" in json.loads(done.stdout.splitlines()[1])["error"]
     assert sorted(os.listdir()) == ["page.png", "scan.pdf"]
 
 

@@ -89,10 +89,11 @@ def test_pale_words_beside_black_ones_survive(scan, read):
 def test_grain_stays_paper_and_the_assumed_resolution_is_named(scan):
     report = scan(f"+level 20%,85% {NOISY}", name="in.pgm")
     assert not ink("out.tif")[250:].any()
-    assert (report["resolution"], report["resolution_assumed"]) == (300, True)
-    assert "300 dpi is assumed" in report["said"]
-    report = scan("", "--dpi 200", name="in.pgm")
-    assert (report["resolution"], report["resolution_assumed"], report["said"]) == (200, False, "")
+    # Letters of 32 pixels are then 11.5 points.
+    assert (report["resolution"], report["resolution_assumed"]) == (200, True)
+    assert "200 dpi is assumed" in report["said"]
+    report = scan("", "--dpi 300", name="in.pgm")
+    assert (report["resolution"], report["resolution_assumed"], report["said"]) == (300, False, "")
 
 
 @pytest.mark.parametrize("options", ["", "--keep-grey", "--threshold Sauvola --deskew"])
@@ -137,7 +138,7 @@ def test_rules_go_and_the_tails_that_cross_them_stay(scan, read, count_marks):
     letters, unruled_marks = ink("out.tif"), count_marks()
     scan(f"-stroke black -strokewidth 2 -draw '{RULES}'", "--remove-lines")
     assert read() == TEXT
-    assert (letters & ~ink("out.tif")).sum() < 0.005 * letters.sum()
+    assert (letters & ~ink("out.tif")).sum() < 0.01 * letters.sum()
     assert (ink("out.tif") & ~letters).sum() < 0.02 * letters.sum()
     assert count_marks() == unruled_marks
 

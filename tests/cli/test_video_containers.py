@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from video_tools import decoded, ffmpeg, ffmpeg_version, make, probe, times_of, video_of
+from video_tools import codecs_of, decoded, ffmpeg, ffmpeg_version, make, probe, times_of, video_of
 
 CLIP = "testsrc2=s=160x90:d=0.4"
 MP4_HOLDS_PCM = ffmpeg_version() >= (6, 1)
@@ -25,10 +25,6 @@ def _film():
     sources = "-f lavfi -i testsrc2=s=160x90:d=2 -f lavfi -i sine=d=2 -i in.srt -i in.txt"
     streams = "-map 1 -map 0 -map 1 -map 2 -c:a:0 flac -c:a:1 pcm_s16le -metadata:s:a:0 language=deu"
     ffmpeg(f"{sources} {streams} -map_metadata 3 -c:v ffv1 -c:s copy in.mkv")
-
-
-def codecs_of(path):
-    return [stream["codec_name"] for stream in probe(path)["streams"] if stream["codec_type"] != "data"]
 
 
 @pytest.mark.usefixtures("_film")
@@ -47,29 +43,26 @@ def test_sound_subtitles_and_chapters_are_copied(pixkiln):
 
 
 @pytest.mark.usefixtures("_film")
-def test_what_an_output_cannot_hold_is_named(pixkiln):
+def test_what_an_output_cannot_hold_is_converted_or_named(pixkiln):
     warnings = pixkiln("video in.mkv -o out.mp4").stderr
-    assert ("pcm_s16le) is left out" in warnings) != MP4_HOLDS_PCM
-    assert "subrip) is left out" in warnings
-    assert codecs_of("out.mp4") == ["h264", "flac"] + ["pcm_s16le"] * MP4_HOLDS_PCM
+    assert "pcm_s16le) is encoded as aac" in warnings
+    assert "left out" not in warnings
+    assert codecs_of("out.mp4") == ["h264", "flac", "aac", "mov_text"]
     assert len(probe("out.mp4")["chapters"]) == 1
     assert "flac), " in pixkiln("video in.mkv -o out.y4m").stderr
+    assert "flac" not in pixkiln("video in.mkv --audio none -o out.y4m").stderr
 
 
-@pytest.mark.parametrize(
-    ("channels", "warning"), [(1, ""), (2, ""), (6, "5.1 is assumed"), (9, "is left out")]
-)
-def test_pcm_that_names_no_speakers_is_kept_in_mp4_or_named(pixkiln, channels, warning):
+@pytest.mark.parametrize(("channels", "warning"), [(1, ""), (2, ""), (6, "5.1 is assumed"), (9, "no sound")])
+def test_pcm_that_names_no_speakers_is_copied_to_mp4_or_refused(pixkiln, channels, warning):
     Path("in.pcm").write_bytes(random.Random(1).randbytes(2 * channels * 19200))
     sound = f"-guess_layout_max 0 -f s16le -ar 48000 -ch_layout {channels}C -i in.pcm"
     ffmpeg(f"-f lavfi -i {CLIP} {sound} -c:a copy in.mkv")
     if not MP4_HOLDS_PCM:
-        warning = "is left out"
-    said = pixkiln("video in.mkv -o out.mp4").stderr
+        warning = "no sound"
+    said = pixkiln("video in.mkv --audio copy -o out.mp4", int(warning == "no sound")).stderr
     assert warning in said if warning else said == ""
-    if warning == "is left out":
-        assert codecs_of("out.mp4") == ["h264"]
-    else:
+    if warning != "no sound":
         assert ffmpeg("-i out.mp4 -map 0:a -c copy -f s16le -") == Path("in.pcm").read_bytes()
 
 
@@ -227,6 +220,11 @@ FAILURES = [
     ("in.mkv --codec h999", 2, "no video encoder 'h999'"),
     ("in.mkv --codec huffyuv", 2, "mp4 cannot hold"),
     ("in.mkv --codec-option speediness=1", 2, "no option 'speediness'"),
+    ("in.mkv --codec-option x264-params=ref=2:speediness=1", 2, "speediness"),
+    ("in.mkv --codec-option x264-params=ref=many", 2, "ref = many"),
+    ("in.mkv --codec hevc --codec-option x265-params=speediness=1", 2, "speediness"),
+    ("in.mkv --audio h999", 2, "auto, copy, none"),
+    ("in.mkv --audio wmav2", 2, "mp4 cannot hold wmav2"),
     ("in.mkv --codec-option crf", 2, "KEY=VALUE"),
     ("in.mkv --format yuv444p16", 2, "choose one of"),
     ("in.mkv --codec-option profile=nonsense", 1, "cannot encode"),

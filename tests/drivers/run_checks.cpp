@@ -32,6 +32,11 @@ void launch_faulty_kernel() {
   context.finish();
 }
 
+// Each would take Oclgrind a minute, nearly all of it in the page model, which `clean-page` runs.
+bool repeats_the_model(const checks::Check& check) {
+  return check.name == "example:deskew" || check.name == "example:flatten";
+}
+
 int run_checks(Schedule schedule, const std::vector<std::string>& names) {
   std::set<std::string> files;
   const auto note_files = [&](const Launch& launch) {
@@ -44,6 +49,7 @@ int run_checks(Schedule schedule, const std::vector<std::string>& names) {
       watched_context({.schedule = schedule, .disk_cache = false, .on_launch = note_files});
   int status = 0;
   for (const checks::Check& check : checks::select_checks(names)) {
+    if (names.empty() && repeats_the_model(check)) continue;
     const std::string fault = checks::fault_in(check, context);
     if (fault.empty()) continue;
     std::cerr << check.name << ": " << fault << '\n';

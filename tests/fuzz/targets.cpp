@@ -2,6 +2,7 @@
 // refused with one of the library's errors; any other exception is a finding.
 #include <oneapi/tbb/global_control.h>
 #include <xxhash.h>
+#include <zlib.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -9,11 +10,16 @@
 
 #include "cli/blend_spelling.hpp"
 #include "io/codecs.hpp"
+#include "io/deflate.hpp"
 #include "io/orientation.hpp"
 #include "io/png_chunks.hpp"
+#include "io/png_filters.hpp"
+#include "io/quick_block.hpp"
 #include "io/tiff_directories.hpp"
 #include "io/video_stream.hpp"
 #include "io/y4m_header.hpp"
+#include "ops/fusion/criteria.hpp"
+#include "ops/jpeg/decode.hpp"
 #include "ops/own_code/parameters.hpp"
 #include "pixkiln/limits.hpp"
 #include "runtime/opencl/disk_cache.hpp"
@@ -46,6 +52,18 @@ XXH64_hash_t hash_of(const HostImage& image) {
   return hash;
 }
 
+// Whatever the kernels accept, libjpeg must accept too, with the same bytes.
+void jpeg(Bytes input) {
+  static const Context context({.device = "native"});
+  const auto decoder = io::open_jpeg(io::Input::borrowing(input));
+  const std::optional<CodedJpeg> coded = io::blaming("jpeg", [&] { return decoder->coded_jpeg(); });
+  if (!coded) return;
+  // A buffer that is used again would hide a store past the end of a smaller one.
+  context.release_memory();
+  const std::optional<Image> image = pixkiln::jpeg::decode(std::array{&*coded}, context)[0];
+  if (image) require(hash_of(download(*image)) == hash_of(decoder->decode(0)));
+}
+
 void pnm(Bytes input) {
   if (!io::starts_like_pnm(as_text(input))) return;
   io::blaming("pnm", [&] {
@@ -55,6 +73,30 @@ void pnm(Bytes input) {
   });
 }
 
+void pack_and_unpack(Bytes input) {
+  const std::size_t step = std::array<std::size_t, 6>{1, 2, 3, 4, 6, 8}[input[0] % 6];
+  const io::PngRowLayout layout{input.size() / 2 / step * step, step};
+  std::array<std::vector<std::uint8_t>, 4> rows;
+  rows.fill(std::vector<std::uint8_t>(layout.bytes + 2 * io::png_row_margin));
+  auto& [row, above, stored, back] = rows;
+  std::ranges::copy(input.first(layout.bytes), &above[io::png_row_margin]);
+  std::ranges::copy(input.last(layout.bytes), &row[io::png_row_margin]);
+  io::filter_png_row(layout, &row[io::png_row_margin], &above[io::png_row_margin], stored.data());
+  io::unfilter_png_row(layout, stored.data(), &above[io::png_row_margin], &back[io::png_row_margin]);
+  require(back == row);
+
+  std::vector<std::uint8_t> stream(io::zlib_head.begin(), io::zlib_head.end());
+  auto [block, bits] =
+      io::quick_block(input, input[0] % 2 == 0 ? io::find_byte_runs(input) : io::find_repeats(input));
+  // Marks it as the last.
+  block[0] |= 1;
+  stream.insert(stream.end(), block.begin(), block.begin() + static_cast<std::ptrdiff_t>((bits + 7) / 8));
+  const uLong checksum = adler32_z(1, input.data(), input.size());
+  for (const int shift : {24, 16, 8, 0}) stream.push_back(checksum >> shift);
+  std::vector<std::uint8_t> inflated(input.size());
+  require(io::inflate_whole(stream, inflated) == input.size());
+}
+
 void png(Bytes input) {
   io::blaming("png", [&] {
     io::PngChunks chunks(input);
@@ -62,7 +104,19 @@ void png(Bytes input) {
     std::size_t given = 0;
     while (chunks.read(piece)) given += piece.size();
     require(given <= input.size());
+    std::ignore = chunks.xmp();
+    // Without the checksums in its way, the fuzzer reaches the coders.
+    if (input.size() > 1) pack_and_unpack(input);
     chunks.verify();
+    std::ignore = io::open_png(io::Input::borrowing(input))->decode(0);
+  });
+}
+
+void bmp(Bytes input) {
+  io::blaming("bmp", [&] {
+    const auto decoder = io::open_bmp(io::Input::borrowing(input));
+    const HostImage whole = decoder->decode(0);
+    require(whole.shape() == decoder->describe(0).shape && hash_of(whole) == hash_of(decoder->decode(0)));
   });
 }
 
@@ -89,6 +143,12 @@ void exif(Bytes input) {
   Metadata metadata;
   require(io::read_exif(input, metadata) >= 0);
   if (const auto& resolution = metadata.resolution) require(resolution->x > 0 && resolution->y > 0);
+  metadata.resolution = Resolution{300, 300};
+  require(io::exif_to_write(metadata, {70'000, 5}).size() <= input.size());
+  io::read_exif_of_tiff(input, 0, metadata);
+  const std::vector<std::uint8_t> rebuilt = io::exif_block_of(io::parse_exif(input));
+  require(io::exif_block_of(io::parse_exif(rebuilt)).size() <= rebuilt.size());
+  io::read_xmp(input, metadata);
 }
 
 void y4m(Bytes input) {
@@ -113,6 +173,17 @@ void operations(Bytes input) {
 void kernel(Bytes input) {
   for (const own_code::KernelParameter& parameter : own_code::parameters_of("k", as_text(input)))
     require(!parameter.name.empty());
+}
+
+void weights(Bytes input) {
+  using W = FusionWeights;
+  constexpr std::array texts{&W::exposure_cutoff, &W::grey_projector, &W::contrast_edge_scale,
+                             &W::contrast_min_curvature, &W::entropy_cutoff};
+  if (input.empty()) return;
+  FusionWeights given;
+  given.*texts.at(input[0] % texts.size()) = as_text(input.subspan(1));
+  const fusion::Criteria criteria(given, 255);
+  require(criteria.exposure.lower < criteria.exposure.upper && criteria.edge_scale >= 0);
 }
 
 void lists(Bytes input) {
@@ -154,11 +225,12 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
   static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   pixkiln::set_limits({.pixels = 1 << 18});
   const std::map<std::string, void (*)(pixkiln::Bytes)> targets{
-      {"pnm", fuzz::pnm},     {"tiff", fuzz::tiff},
-      {"y4m", fuzz::y4m},     {"operations", fuzz::operations},
-      {"lists", fuzz::lists}, {"kernel", fuzz::kernel},
-      {"cache", fuzz::cache}, {"exif", fuzz::exif},
-      {"png", fuzz::png}};
+      {"pnm", fuzz::pnm},         {"tiff", fuzz::tiff},
+      {"y4m", fuzz::y4m},         {"operations", fuzz::operations},
+      {"lists", fuzz::lists},     {"kernel", fuzz::kernel},
+      {"cache", fuzz::cache},     {"exif", fuzz::exif},
+      {"png", fuzz::png},         {"bmp", fuzz::bmp},
+      {"weights", fuzz::weights}, {"jpeg", fuzz::jpeg}};
   const char* name = std::getenv("PIXKILN_FUZZ");
   target = targets.at(name != nullptr ? name : "");
   // The cache's target writes its own seed, before the corpus is read.

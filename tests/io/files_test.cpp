@@ -37,6 +37,18 @@ TEST_F(Files, LosslessFormatsGiveTheirPixelsBack) {
   }
 }
 
+TEST_F(Files, ContentInMemoryIsAsAFile) {
+  const HostImage pixels = reference::noise({1, 3000, 3}, 1);
+  for (const char* format : {"png", ".TIF", "ppm"}) {
+    const std::vector<std::uint8_t> content = encode(upload(pixels.view()), format);
+    EXPECT_TRUE(same(decode(content), pixels)) << format;
+    const auto cut = [&] {
+      std::ignore = ImageReader({content.begin(), content.end() - 9}, "upload").decode();
+    };
+    EXPECT_THAT(refusal<FileError>(cut), testing::StartsWith("upload: "));
+  }
+}
+
 TEST_F(Files, EveryTiffCompressionIsLossless) {
   const HostImage pixels = reference::photo({600, 500, 4}, 1);
   for (const char* compression : {"none", "LZW", "deflate", "PackBits"}) {
@@ -84,7 +96,7 @@ TEST_F(Files, AFileCutShortIsNeverHalfAPicture) {
 TEST_F(Files, BadInputNamesTheFileAndTheCause) {
   const std::map<std::string, std::string> causes{{"", "empty"},
                                                   {"hello", "not a TIFF"},
-                                                  {"%PDF-1.7", "pdfimages"},
+                                                  {"%PDF-1.7", "PDF"},
                                                   {"P5 1000000 1000000 255 x", "limit"},
                                                   {"P5 40000 40000 255 x", "cut short"},
                                                   {"P2 1 1 9 10", "up to 9"}};

@@ -11,6 +11,21 @@ void write_exr(const HostImage& pixels, const std::filesystem::path& path) {
   file.commit();
 }
 
+// Each piece must go on from the last row of the one before.
+TEST(Png, MayBeWrittenInPieces) {
+  const TemporaryFolder folder;
+  for (const Shape& shape : {Shape{700, 500, 3}, {31, 9, 4, Sample::u16}, {45, 9, 1, Sample::bit}}) {
+    const HostImage pixels =
+        shape.type == Sample::u8 ? reference::photo(shape, 1) : reference::noise(shape, 1);
+    OutputFile file(folder / "a.png");
+    const auto encoder = io::start_png(shape, {}, {}, file);
+    encoder->add(reference::part_of(pixels.view(), {0, 0, shape.width, 4}));
+    encoder->add(reference::part_of(pixels.view(), {0, 4, shape.width, shape.height - 4}));
+    file.commit();
+    EXPECT_TRUE(same(ImageReader(folder / "a.png").decode().view(), pixels.view())) << to_string(shape);
+  }
+}
+
 TEST(Exr, KeepsPixelsPositionAndResolution) {
   const TemporaryFolder folder;
   for (int channels = 1; channels <= 4; ++channels) {

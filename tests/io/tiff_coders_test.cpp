@@ -69,7 +69,7 @@ std::optional<bool> lzw_agrees(const ByteVector& file, std::size_t left_out = 0)
   const io::TiffHandle tiff(file);
   ByteVector theirs(TIFFStripSize64(tiff.get()) - left_out * TIFFScanlineSize64(tiff.get()));
   ByteVector ours(theirs.size() + io::lzw_slack);
-  if (!io::read_lzw_strip(tiff, 0, {ours.data(), theirs.size()})) return std::nullopt;
+  if (!io::read_usual_strip(tiff, 0, {ours.data(), theirs.size()})) return std::nullopt;
   ours.resize(theirs.size());
   return TIFFReadEncodedStrip(tiff.get(), 0, theirs.data(), std::ssize(theirs)) > 0 && ours == theirs;
 }

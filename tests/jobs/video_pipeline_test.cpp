@@ -144,6 +144,113 @@ TEST_P(Pipeline, AFrameOfAnotherShapeIsFittedBetweenBars) {
                    reference::paint({32, 18}, [](int x, int, int) { return x >= 7 && x < 25 ? 200 : 128; })));
 }
 
+TEST(PipelineFields, DecombSeesCombingInChromaAlone) {
+  std::vector<Frame> frames;
+  frames.reserve(3);
+  for (int i = 0; i < 3; ++i) {
+    const Frame scene = scene_at(4 * i, 4 * i + 2, in_own_schedule());
+    const Frame grey =
+        painted_frame({PixelFormat::gray, 85, 50}, in_own_schedule(), [](int, int, int) { return 128; });
+    frames.emplace_back(FrameFormat{PixelFormat::yuv444p, 85, 50, {}, FieldOrder::top_first},
+                        std::vector{grey.planes()[0], grey.planes()[0], scene.planes()[0]});
+  }
+  EXPECT_EQ(bytes_of(run_pipeline({}, frames).at(1).frame),
+            bytes_of(run_pipeline({.deinterlace = Deinterlace::bwdif}, frames).at(1).frame));
+}
+
+TEST(PipelineFields, AutomaticTellsStretchesApartWhateverTheFlagsSay) {
+  const Context& context = in_own_schedule();
+  std::vector<Frame> video;
+  video.reserve(20);
+  for (int n = 0; n < 20; ++n) {
+    video.push_back(scene_at(
+        n / 5 * 4 + std::array{0, 1, 1, 2, 3}.at(n % 5),             // NOLINT(bugprone-integer-division)
+        n / 5 * 4 + std::array{0, 1, 2, 3, 3}.at(n % 5), context));  // NOLINT(bugprone-integer-division)
+  }
+  for (int n = 0; n < 16; ++n)
+    video.push_back(scene_at(41 + 2 * n, 40 + 2 * n, context, FieldOrder::top_first));
+  for (int n = 80; n < 98; ++n) video.push_back(scene_at(n, n, context, FieldOrder::top_first));
+  for (int n = 0; n < 14; ++n) video.push_back(scene_at(120 + 2 * n, 121 + 2 * n, context));
+  VideoPipeline pipeline({video[0].format(), {30, 1}}, {.automatic = true});
+  const std::vector<TimedFrame> results = run_pipeline(pipeline, video);
+  ASSERT_EQ(results.size(), 64);
+  EXPECT_EQ(pipeline.output().rate, (Ratio{24, 1}));
+  EXPECT_THAT(pipeline.summary(),
+              testing::MatchesRegex(
+                  "found 16 film frames .* 1[45] interlaced frames .top field first.* 1[67] "
+                  "interlaced frames .bottom field first.* 1[678] progressive frames .*; nothing cropped"));
+  for (int n = 0; n < 16; ++n)
+    EXPECT_TRUE(bytes_of(results[n].frame) == bytes_of(scene_at(n, n, context))) << n;
+  for (int n = 33; n < 49; ++n) EXPECT_TRUE(bytes_of(results[n].frame) == bytes_of(video[n + 4])) << n;
+  std::vector<Frame> flagged;
+  for (int n = 3; n < 6; ++n)
+    flagged.push_back(scene_at(41 + 2 * n, 40 + 2 * n, context, FieldOrder::bottom_first));
+  EXPECT_TRUE(bytes_of(results[20].frame) == bytes_of(run_pipeline({}, flagged).at(1).frame));
+}
+
+TEST(PipelineFields, AutomaticBobsOnlyWhatIsInterlaced) {
+  for (const int lag : {0, 1}) {
+    std::vector<Frame> video;
+    video.reserve(16);
+    for (int n = 0; n < 16; ++n) video.push_back(scene_at(2 * n, 2 * n + lag, in_own_schedule()));
+    VideoPipeline pipeline({video[0].format(), {30, 1}}, {.bob = true, .automatic = true});
+    EXPECT_EQ(run_pipeline(pipeline, video).size(), 16 << lag);
+    EXPECT_EQ(pipeline.output().rate, (Ratio{30 << lag, 1}));
+  }
+}
+
+TEST(PipelineFields, CombingWithoutAFlagGetsOneNotice) {
+  for (const int lag : {0, 1}) {
+    std::vector<Frame> video;
+    video.reserve(12);
+    for (int n = 0; n < 12; ++n) video.push_back(scene_at(2 * n, 2 * n + lag, in_own_schedule()));
+    VideoPipeline pipeline({video[0].format()}, {});
+    EXPECT_TRUE(bytes_of(run_pipeline(pipeline, video).at(5).frame) == bytes_of(video[5]));
+    EXPECT_EQ(pipeline.take_notices().size(), lag);
+    EXPECT_THAT(pipeline.take_notices(), testing::IsEmpty());
+  }
+}
+
+TEST(PipelineFields, SoftTelecineIsSpacedEvenly) {
+  constexpr double field = 1001.0 / 60000;
+  for (const Ratio rate : {Ratio{30000, 1001}, Ratio{24000, 1001}, Ratio{60000, 1001}}) {
+    for (const int phase : {0, 1}) {
+      VideoPipeline pipeline({{PixelFormat::yuv420p, 85, 50}, rate}, {.detelecine = true});
+      std::vector<TimedFrame> film;
+      for (int n = 0, fields = 0; n < 9; ++n) {
+        const bool repeats = n % 2 == phase;
+        const TimedFrame frame{scene_at(n, n, in_own_schedule()), fields * field, 0, repeats};
+        std::ranges::copy(pipeline.push(frame), std::back_inserter(film));
+        fields += repeats ? 3 : 2;
+      }
+      std::ranges::copy(pipeline.flush(), std::back_inserter(film));
+      ASSERT_EQ(film.size(), 9);
+      for (int n = 0; n < 9; ++n) EXPECT_NEAR(film[n].time, n * 2.5 * field, 1e-9);
+      EXPECT_EQ(pipeline.output().rate, (Ratio{24000, 1001}));
+    }
+  }
+}
+
+TEST(PipelineFormat, FitsAndSquaresThePicture) {
+  const auto shape = [](const FrameFormat& format, const PictureOptions& options) {
+    const FrameFormat result = VideoPipeline({format}, options).output().frame;
+    return std::array{result.width, result.height, result.aspect.numerator, result.aspect.denominator};
+  };
+  const FrameFormat wide{.width = 720, .height = 480, .aspect = {32, 27}};
+  const FrameFormat upright{.width = 1080, .height = 1920, .aspect = {1, 1}};
+  EXPECT_EQ(shape(wide, {.square_pixels = true}), (std::array{854, 480, 1, 1}));
+  EXPECT_EQ(shape(wide, {.output = {.size = {.width = 1280}}, .square_pixels = true}),
+            (std::array{1280, 720, 1, 1}));
+  EXPECT_EQ(shape(wide, {.fit_width = 640, .fit_height = 640, .square_pixels = true}),
+            (std::array{640, 360, 1, 1}));
+  EXPECT_EQ(shape(wide, {.fit_width = 360, .fit_height = 640}), (std::array{360, 240, 32, 27}));
+  EXPECT_EQ(shape(wide, {.fit_width = 1920, .fit_height = 1080}), (std::array{720, 480, 32, 27}));
+  EXPECT_EQ(shape(upright, {.fit_width = 1280, .fit_height = 721}), (std::array{406, 720, 1, 1}));
+  EXPECT_EQ(shape(upright, {.fit_width = 1, .fit_height = 1}), (std::array{1, 1, 1, 1}));
+  EXPECT_REFUSED(shape(wide, {.output = {.size = {.width = 64}}, .fit_width = 64}),
+                 "chooses the size itself");
+}
+
 TEST(PipelineFormat, FollowsTheOptions) {
   const VideoFormat input{
       {.width = 720, .height = 480, .fields = FieldOrder::top_first, .aspect = {32, 27}}, {25, 1}, 1};

@@ -12,7 +12,8 @@ std::map<std::string, ImageFunction> mixing_operations() {
   std::map<std::string, ImageFunction> all;
   for (const char* text :
        {"resize:width=23", "resize:width=150", "gaussian_blur:sigma=2", "box_blur:width=5,height=4",
-        "box_blur:width=61", "rotate:degrees=20,background=0", "pyramid_down", "pyramid_up"}) {
+        "box_blur:width=61", "rotate:degrees=20,background=0",
+        "warp:matrix=((1,0.2,-1),(0,1.1,0.3)),border=mirror", "pyramid_down", "pyramid_up"}) {
     all[text] = parse_operation(text);
   }
   return all;

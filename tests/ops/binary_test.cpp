@@ -62,6 +62,16 @@ TEST_P(Morphology, GreyTakesTheExtremesOfEachChannel) {
   }
 }
 
+TEST_P(Morphology, SignedSamplesAndDoublesKeepTheirValues) {
+  for (const Sample type : {Sample::i16, Sample::i32, Sample::f64}) {
+    const HostImage pixels = reference::noise({pick(1, 50), pick(1, 20), 1, type}, 1);
+    const Brick brick{pick(1, 30), pick(1, 6)};
+    const HostImage grown = reference::dilate(pixels.view(), brick);
+    ASSERT_TRUE(same(dilate(on_device(pixels), brick), grown));
+    ASSERT_TRUE(same(close(on_device(pixels), brick), reference::erode(grown.view(), brick)));
+  }
+}
+
 TEST_P(Morphology, SubtractLeavesTheInkThatTheOtherLacks) {
   for (const int width : {1, 31, 32, 33, 512, 700}) {
     const HostImage a = scattered(width, 5, 30000, 1);
@@ -75,9 +85,9 @@ TEST_P(Morphology, SubtractLeavesTheInkThatTheOtherLacks) {
 TEST_P(Morphology, WrongCallsAreRefused) {
   const Image bits = on_device(scattered(8, 8, 100, 1));
   EXPECT_REFUSED(open(bits, {0, 3}), "width");
-  EXPECT_REFUSED(dilate(on_device(row_of(Sample::i16, {1}))), "i16");
+  EXPECT_REFUSED(dilate(on_device(row_of(Sample::i16, {1})), {1002, 1}), "1001");
   EXPECT_REFUSED(seed_fill(crop(bits, {0, 0, 4, 4}), bits), "alike");
-  EXPECT_REFUSED(label(eight_bit(bits)), "bit");
+  EXPECT_REFUSED(label(label(bits)), "bit");
 }
 
 std::vector<Component> components_in(const HostImage& labels) {

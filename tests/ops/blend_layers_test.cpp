@@ -140,6 +140,17 @@ TEST_P(Layers, ANarrowOverlapOfLargeLayersStillFades) {
     ASSERT_THAT(sample(result.view(), x, 500) - sample(result.view(), x - 1, 500), testing::AnyOf(0, 1)) << x;
 }
 
+TEST_P(Layers, ThatAgreeInANarrowOverlapStayExact) {
+  const HostImage photo = reference::noise({1500, 800, 2}, 1);
+  const auto part = [&](int left, int width) {
+    return paint({width, 800, 2},
+                 [&](int x, int y, int c) { return c == 1 ? 255 : sample(photo.view(), left + x, y); });
+  };
+  EXPECT_TRUE(
+      same(blend_layers({placed(part(0, 752), {}, context()), placed(part(751, 749), {751, 0}, context())}),
+           part(0, 1500)));
+}
+
 TEST_P(Layers, FloatsFadeAsLightDoesAndInfinitiesStayPut) {
   const auto lit = [&](double gain, Point corner) {
     return placed(paint({200, 60, 2, Sample::f32},

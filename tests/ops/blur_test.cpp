@@ -26,7 +26,7 @@ TEST_P(Blur, ALargeBoxIsTheExactMeanOfEveryType) {
   for (const Sample type : number_types) {
     const int channels = type == Sample::u8 ? 3 : 1;
     // Blocks that end with the image, before it and after it, and windows that are mirrored many times.
-    for (const BoxOptions box :
+    for (const BoxOptions& box :
          {BoxOptions{50, 1}, {pick(48, 70), 3}, {2, pick(49, 70)}, {1, 51}, {2001, 1}}) {
       const int most = box.width == 2001 ? 9 : 130;
       const Shape shape{pick(1, box.width > 2 ? most : 40), pick(1, box.height > 3 ? most : 5), channels,

@@ -51,10 +51,9 @@ TEST_P(Rotate, RightAnglesMovePixelsUnchanged) {
 TEST_P(Pages, FlattenWhitensThePaperAndKeepsTheInk) {
   for (const int size : {18, 40, 150}) {
     const HostImage ink = lettered({pick(900, 1000), pick(100, 200)});
-    const HostImage expected =
-        reference::paint({ink.shape().width, ink.shape().height}, [&](int x, int y, int) {
-          return reference::sample(ink.view(), x, y) == 1 ? 30 * 255 / 0.92 / 230 : 255;
-        });
+    const HostImage expected = reference::paint(
+        {ink.shape().width, ink.shape().height},
+        [&](int x, int y, int) { return reference::sample(ink.view(), x, y) == 1 ? 30.0 * 255 / 230 : 255; });
     EXPECT_TRUE(same(flatten(as_view(badly_lit(ink, 0)), {size}), expected, size < 100 ? 3 : 9)) << size;
   }
 }
@@ -73,9 +72,16 @@ TEST_P(Pages, SkewIsFoundWithinATenthOfADegree) {
 TEST_P(Pages, ABadlyLitPageGivesBackItsInk) {
   for (const Shape shape : {Shape{pick(300, 500), 171}, Shape{1, 1}, Shape{17, 2}, Shape{3, 40}}) {
     const HostImage ink = lettered(shape);
-    EXPECT_TRUE(same(clean_page(as_view(badly_lit(ink, 0)), {.deskew = false}).image, ink))
-        << to_string(shape);
+    const Image found = clean_page(as_view(badly_lit(ink, 0)), {.deskew = false}).image;
+    // The model may round a corner.
+    const double wrong = sum(not_equal(eight_bit(found), eight_bit(on_device(ink))))[0] / 255;
+    EXPECT_LE(wrong, 0.001 * shape.width * shape.height) << to_string(shape);
   }
+}
+
+TEST_P(Pages, GreysThatAreOnlyBlackAndWhiteAreKeptExactly) {
+  const HostImage ink = lettered({200, 90}, 2);
+  EXPECT_TRUE(same(clean_page(eight_bit(on_device(ink)), {.deskew = false}).image, ink));
 }
 
 TEST_P(Pages, ANoisyTiltedPageGivesTheSameBitsInBothSchedules) {

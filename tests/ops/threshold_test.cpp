@@ -82,7 +82,7 @@ TEST_P(Thresholds, OtsuOfSixteenBitsDoesNotDependOnAnOffset) {
 }
 
 TEST_P(Thresholds, WrongArgumentsAreNamed) {
-  EXPECT_REFUSED(otsu(on_device(reference::noise({4, 4, 1, Sample::f32}, 1))), "otsu takes bit, u8 or u16");
+  EXPECT_REFUSED(otsu_thresholds(on_device(reference::noise({4, 4, 1, Sample::f32}, 1))), "otsu takes u8");
   EXPECT_REFUSED(threshold(on_device(reference::noise({4, 4}, 1)), {.level = 300}), "from 0 to 254");
   EXPECT_REFUSED(threshold(on_device(reference::noise({4, 4, 3}, 1)), std::array{Threshold{}}),
                  "1 thresholds");

@@ -34,6 +34,42 @@ TEST_P(OpenCV, ArithmeticAndBlursAgree) {
   EXPECT_TRUE(same(gaussian_blur(as_view(first), {.sigma = 2}), from_mat(blurred), 1));
 }
 
+// OpenCV rounds places to 1/32 of a pixel, and we to 1/128. So in 32nds only the sums' rounding differs.
+TEST_P(OpenCV, RemapIsWithinOneAtEveryBorder) {
+  const HostImage pixels = reference::noise({61, 47, 3}, 1);
+  // Odd 32nds are never halfway between pixels, where OpenCV's nearest is the even one.
+  const HostImage map = reference::paint({91, 37, 2, Sample::f32},
+                                         [&](int, int, int) { return (2 * pick(-1500, 2500) + 1) / 32.0; });
+  constexpr std::array borders{cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT_101,
+                               cv::BORDER_REFLECT, cv::BORDER_WRAP};
+  constexpr std::array samplings{cv::INTER_NEAREST, cv::INTER_LINEAR, cv::INTER_CUBIC};
+  for (int round = 0; round < 15; ++round) {
+    cv::Mat expected;
+    cv::remap(to_mat(pixels.view()), expected, to_mat(map.view()), cv::noArray(), samplings.at(round % 3),
+              borders.at(round % 5), {10, 20, 30});
+    const RemapOptions options{.sampling = static_cast<Sampling>(round % 3),
+                               .border = static_cast<Border>(round % 5),
+                               .value = {10, 20, 30}};
+    ASSERT_TRUE(
+        same(remap(as_view(pixels), on_device(map), options), from_mat(expected), round % 3 == 0 ? 0 : 1))
+        << "round " << round;
+  }
+}
+
+// The places differ by up to 1/64 + 1/256 along each axis, and neighbours in noise by up to 255.
+TEST_P(OpenCV, WarpsAreWithinTheRoundingOfItsPlaces) {
+  constexpr double bound = 10;
+  const HostImage pixels = reference::noise({131, 97, 3}, 1);
+  cv::Mat expected;
+  cv::warpAffine(to_mat(pixels.view()), expected, cv::Matx23d(0.9, 0.31, -7.3, -0.2, 1.17, 11), {150, 101});
+  EXPECT_TRUE(same(warp(as_view(pixels), {{{0.9, 0.31, -7.3}, {-0.2, 1.17, 11}}, 150, 101}),
+                   from_mat(expected), bound));
+  cv::warpPerspective(to_mat(pixels.view()), expected,
+                      cv::Matx33d(1.2, 0.1, 3, 0.05, 1.4, -9, 0.002, 0.001, 1), {150, 101});
+  EXPECT_TRUE(same(warp(as_view(pixels), {{{1.2, 0.1, 3}, {0.05, 1.4, -9}, {0.002, 0.001, 1}}, 150, 101}),
+                   from_mat(expected), bound));
+}
+
 TEST_P(OpenCV, NormalisingGivesItsBits) {
   const HostImage sums = reference::noise({500, 200, 3, Sample::i16}, 1);
   const HostImage random = reference::noise({500, 200, 1, Sample::f32}, 2);

@@ -69,6 +69,7 @@ def test_the_command_goes_on_past_a_bad_file(client, has_scheduler):
     assert contents("out") == contents("alone")
     lines = [json.loads(line) for line in Path("report").read_text().splitlines()]
     assert ["error" in line for line in lines] == [False] * 24 + [True]
+    assert {"picture_lost", "marks_dropped", "dewarp", "doubtful"} <= set(lines[0])
 
 
 def test_a_wrong_batch_is_refused_before_a_cluster_is_asked(page):
@@ -77,13 +78,13 @@ def test_a_wrong_batch_is_refused_before_a_cluster_is_asked(page):
     with pytest.raises(ValueError, match="would both become"):
         pixkiln.dask.scan(["a.png", "a.jpg"], "out", scheduler="tcp://127.0.0.1:1")
     with pytest.raises(ValueError, match="name a folder"):
-        pixkiln.dask.scan("a.png", "out.pdf", scheduler="tcp://127.0.0.1:1")
+        pixkiln.dask.scan("a.png", "out.tif", scheduler="tcp://127.0.0.1:1")
 
 
 def test_what_a_batch_passes_over_is_named_and_its_report_replaces_no_input(client, page):
     Path("in").mkdir()
     page.save("in/a.png")
-    page.save("in/b.bmp")
+    Path("in/b.psd").write_bytes(b"8BPS")
     command = [
         Path(sys.executable).with_name("pixkiln-dask"),
         "scan",
@@ -97,12 +98,12 @@ def test_what_a_batch_passes_over_is_named_and_its_report_replaces_no_input(clie
     done = subprocess.run([*command, "in/a.png"], capture_output=True, text=True, timeout=120)
     assert (done.returncode, "would replace" in done.stderr) == (2, True)
     done = subprocess.run([*command, "report"], capture_output=True, text=True, timeout=120, check=True)
-    assert "b.bmp: passed over" in done.stderr
-    assert json.loads(Path("report").read_text())["passed_over"][0]["file"].endswith("in/b.bmp")
+    assert "b.psd: passed over" in done.stderr
+    assert json.loads(Path("report").read_text())["passed_over"][0]["file"].endswith("in/b.psd")
     # Nothing is left to do, so no cluster is needed.
-    with pytest.warns(pk.Notice, match="b.bmp"):
+    with pytest.warns(pk.Notice, match="b.psd"):
         report = pixkiln.dask.scan("in", "out", skip_existing=True)
-    assert [entry.file.name for entry in report.passed_over] == ["b.bmp"]
+    assert [entry.file.name for entry in report.passed_over] == ["b.psd"]
 
 
 def test_the_workers_of_a_host_take_its_gpus_in_turn():

@@ -45,6 +45,19 @@ def test_inputs_go_by_position_or_name():
         pk.lookup(a, 3)
 
 
+def test_warp_takes_its_matrix_by_position_or_name_and_remap_a_mesh():
+    row, shift = np.uint8([[10, 20, 30]]), np.float32([[1, 0, 1], [0, 1, 0]])
+    assert np.asarray(pk.warp(row, shift, value=7)).tolist() == [[7, 10, 20]]
+    assert np.asarray(pk.warp(row, matrix=shift, width=2, border="wrap")).tolist() == [[30, 10]]
+    assert np.asarray(pk.remap(row, np.float32([[[2, 0], [0, 0]]]), width=5)).tolist() == [
+        [30, 25, 20, 15, 10]
+    ]
+    with pytest.raises(TypeError, match="takes an image, its matrix"):
+        pk.warp(row)
+    with pytest.raises(ValueError, match="matrix"):
+        pk.warp(row, shift * np.nan)
+
+
 def test_a_bound_that_clamp_is_not_given_does_not_apply():
     values = np.int16([[-50, 1000]])
     assert np.asarray(pk.clamp(values, low=100)).tolist() == [[100, 1000]]
@@ -55,12 +68,12 @@ def test_a_bound_that_clamp_is_not_given_does_not_apply():
 @pytest.mark.parametrize(
     ("image", "function", "condition", "expected"),
     [
-        (np.uint8([[255, 0, 255]]), pk.label, "for a mask", [1, 0, 2]),
+        (np.uint8([[200, 0, 200]]), pk.remove_lines, "for a mask", [True, False, True]),
         (np.uint16([[9, 0, 300]]), pk.label, "for the values above 0", [1, 0, 2]),
-        (np.float32([[100, 100]]), lambda image: pk.resize(image, width=3, height=1), "for whole", [100] * 3),
+        (np.float32([[100, 100]]), lambda image: pk.bitwise_and(image, 15), "for whole", [4, 4]),
         (np.array([[True, False]]), lambda image: pk.add(image, 1), "", [1, 255]),
-        (np.int16([[-300, 7]]), lambda image: pk.erode(image, width=1), "", [-300, 7]),
-        (np.uint8([[1]]), lambda image: pk.add(image, np.uint8([[[1, 2, 3]]])), "", [[2, 3, 4]]),
+        (np.int16([[-300, 7]]), lambda image: pk.colour(image, to="grey"), "", [-300, 7]),
+        (np.uint8([[1]]), lambda image: pk.add(image, np.uint16([[300]])), "", [301]),
     ],
 )
 def test_advice_is_python_that_keeps_the_values(image, function, condition, expected):

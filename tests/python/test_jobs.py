@@ -35,16 +35,37 @@ def test_scan_gives_the_commands_pages_and_reports_on_them(page, pixkiln):
     assert np.array_equal(pk.clean_page(pk.read("page.png"), dpi=300).image, pk.read("command.tif"))
 
 
+def test_facts_that_came_later_are_attributes_and_do_not_lengthen_the_tuples(page):
+    page.save("page.png")
+    scanned = pk.scan("page.png", "out.pdf", colour=True, despeckle="off", dpi=300).pages[0]
+    cleaned = pk.clean_page(pk.read("page.png"), colour=False)
+    assert (len(scanned), len(cleaned)) == (7, 5)
+    for found in (pickle.loads(pickle.dumps(scanned)), cleaned):
+        assert vars(found).items() >= {"picture_lost": False, "marks_dropped": 0, "crop": None}.items()
+
+
+def test_a_pdf_is_made_searchable_read_and_joined(page, shell):
+    page.convert("1").save("in.pdf", resolution=300)
+    assert np.array_equal(pk.read("in.pdf"), ~np.asarray(page.convert("1")))
+    pk.scan("in.pdf", "out/", ocr="eng")
+    pk._core.join_pdfs(["out/in.pdf", "out/in.pdf"], "both.pdf")
+    assert (
+        shell("pdftotext both.pdf -").count(b"Pack") == 2 * shell("pdftotext out/in.pdf -").count(b"Pack") > 0
+    )
+    with pytest.raises(pk.ArgumentError, match="ocr="):
+        pk.scan("in.pdf", "out.tif", ocr="eng")
+
+
 def test_scan_reports_what_it_passed_over_and_read_warns_of_an_animation(page):
     Path("in").mkdir()
     page.save("in/a.png", save_all=True, append_images=[page.rotate(180)])
-    page.save("in/b.bmp")
+    Path("in/b.psd").write_bytes(b"8BPS")
     with pytest.warns(pk.Notice) as caught:
         report = pk.scan("in", "all.tif", threshold="otsu")
     assert [page.file for page in report.pages] == [Path("in/a.png")]
     ((file, reason),) = report.passed_over
-    assert (file, "BMP" in reason) == (Path("in/b.bmp"), True)
-    assert [str(warning.message).split(":")[0] for warning in caught] == ["in/b.bmp", "in/a.png"]
+    assert (file, "PSD" in reason) == (Path("in/b.psd"), True)
+    assert [str(warning.message).split(":")[0] for warning in caught] == ["in/b.psd", "in/a.png"]
     with pytest.warns(pk.Notice, match="animation"):
         pk.read("in/a.png")
 
@@ -180,3 +201,19 @@ def test_limits_hold_for_reading_and_for_jobs(page):
     finally:
         pk.set_limits(**usual._asdict())
     assert pk.read("page.png").width == page.width
+
+
+def test_scan_writes_a_review(page):
+    page.save("page.png", dpi=(300, 300))
+    pk.scan("page.png", "out.tif", review=Path("review.html"))
+    assert Path("review.html").read_text().count("data:image/jpeg") == 2
+
+
+def test_only_clean_pages_changes_the_count():
+    empty = np.full((400, 300), 240, np.uint8)
+    assert pk.clean_pages(empty, auto=True) == []
+    assert len(pk.clean_pages(empty, auto=True, drop_blank=False)) == 1
+    page = pk.clean_page(empty, auto=True)
+    assert (page.crop, page.drop_blank, page.blank) == ("not needed", None, False)
+    with pytest.raises(ValueError, match="clean_pages for split"):
+        pk.clean_page(empty, split=True)

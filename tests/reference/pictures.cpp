@@ -7,6 +7,8 @@
 #include <cstring>
 #include <limits>
 
+#include "base/layout.hpp"
+
 namespace pixkiln::reference {
 namespace {
 
@@ -39,10 +41,6 @@ auto with_type(Sample type, Visit visit) {
     default:
       return visit(std::uint8_t{});
   }
-}
-
-bool is_float(Sample type) {
-  return type == Sample::f32 || type == Sample::f64;
 }
 
 }  // namespace

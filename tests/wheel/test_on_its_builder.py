@@ -19,6 +19,12 @@ def test_the_module_loads_the_systems_ffmpeg(shell):
     assert len(decoded) == 1
 
 
+def test_the_modules_load_the_systems_poppler_and_tesseract():
+    pk.write(np.full((40, 50), 255, np.uint8), "in.pdf")
+    pk.scan("in.pdf", "out.pdf", ocr="eng")
+    assert pk.read("out.pdf").shape == (40, 50)
+
+
 def test_its_libtiff_has_every_codec_but_jbig(shell):
     grey = np.random.default_rng(1).integers(0, 256, (31, 45), np.uint8)
     pk.write(grey, "grey.tif")

@@ -72,9 +72,10 @@ PIXKILN_OPERATION(subtract, NoOptions) {
 Image subtract(const Operand& a, const Operand& b) {
   const auto* from = std::get_if<Image>(&a.value);
   const auto* taken = std::get_if<Image>(&b.value);
-  if (from != nullptr && taken != nullptr && arithmetic::common_shape("subtract", {a, b}).type == Sample::bit)
+  if (from != nullptr && taken != nullptr && from->type() == Sample::bit && taken->type() == Sample::bit &&
+      arithmetic::common_shape("subtract", {a, b}).type == Sample::bit)
     return binary::combine(*from, binary::Logic::only_first, *taken);
-  return exact_or_real("subtract", "sub_sat(a, b)", "a - b", {a, b});
+  return exact_or_real("subtract", "sub_sat(a, b)", "a - b", arithmetic::bits_as_masks({a, b}));
 }
 
 PIXKILN_OPERATION(multiply, NoOptions) {

@@ -25,7 +25,8 @@ Image compare(std::string_view operation, std::string_view relation, const Opera
       operands);
 }
 
-Image bitwise(std::string_view operation, std::string_view value, const Operands& operands) {
+Image bitwise(std::string_view operation, std::string_view value, const Operands& given) {
+  const Operands operands = arithmetic::bits_as_masks(given);
   const Shape shape = arithmetic::common_shape(operation, operands);
   if (is_float(shape.type)) {
     throw ArgumentError(fmt::format("{} takes integers or bits, and the image is {}; {}", operation,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "pixkiln/error.hpp"
+#include "pixkiln/point.hpp"
 
 namespace pixkiln::arithmetic {
 
@@ -34,6 +35,20 @@ Sample comparing_type(Sample type, const std::vector<Operand>& operands) {
     if (std::holds_alternative<double>(operand.value)) return graph::float_for(type);
   }
   return type;
+}
+
+std::vector<Operand> bits_as_masks(std::vector<Operand> operands) {
+  const auto image_of = [&](Sample type) -> Image* {
+    for (Operand& operand : operands) {
+      if (auto* image = std::get_if<Image>(&operand.value); image != nullptr && image->type() == type)
+        return image;
+    }
+    return nullptr;
+  };
+  const Image* bytes = image_of(Sample::u8);
+  if (Image* bits = image_of(Sample::bit); bits != nullptr && bytes != nullptr)
+    *bits = reorder(convert(*bits, {.scale = 255}), std::vector(bytes->channels(), 0));
+  return operands;
 }
 
 void two_operands(graph::Declaration<NoOptions>& declare, Types types, double usual) {

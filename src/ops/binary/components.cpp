@@ -5,6 +5,7 @@
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
 #include "ops/binary/forest.hpp"
+#include "ops/binary/masks.hpp"
 #include "ops/binary/measure_components.cl.hpp"
 #include "ops/binary/number_components.cl.hpp"
 #include "ops/binary/paint_components.cl.hpp"
@@ -83,11 +84,11 @@ class ComponentTable {
 }  // namespace
 
 PIXKILN_OPERATION(seed_fill, ComponentOptions) {
-  declare.help("Of bits: keep the components that hold a seed.");
-  declare.input("image", {Sample::bit});
-  declare.input("seeds", {Sample::bit}, "Bits of the same size");
+  declare.help("Of bits or a mask: keep the components that hold a seed.");
+  declare.input("image", binary::mask_types);
+  declare.input("seeds", binary::mask_types, "Of the same size");
   connectivity_option(declare);
-  declare.example("connectivity=4");
+  declare.example("connectivity=4", {{.type = Sample::bit}, {.type = Sample::bit}});
   declare.calls([](const Image& mask, const Image& seeds, const ComponentOptions& options) {
     return seed_fill(seeds, mask, options);
   });
@@ -95,34 +96,36 @@ PIXKILN_OPERATION(seed_fill, ComponentOptions) {
 
 Image seed_fill(const Image& seeds, const Image& mask, const ComponentOptions& options) {
   seed_fill_declaration().check(mask, seeds, options);
-  if (seeds.shape() != mask.shape()) {
+  if (graph::size_of(seeds.shape()) != graph::size_of(mask.shape())) {
     throw ArgumentError(fmt::format("seed_fill: the seeds and the mask must be alike, and are {} and {}; {}",
                                     to_string(seeds.shape()), to_string(mask.shape()),
                                     advice::for_unlike(seeds.shape(), mask.shape())));
   }
-  return binary::pick_components(seeds, mask, {.connectivity = options.connectivity});
+  return binary::pick_components(binary::as_bits("seed_fill", seeds), binary::as_bits("seed_fill", mask),
+                                 {.connectivity = options.connectivity});
 }
 
 PIXKILN_OPERATION(filter_components, SizeFilter) {
-  declare.help("Of bits: remove components by size.");
-  declare.input("image", {Sample::bit});
+  declare.help("Of bits or a mask: remove components by size.");
+  declare.input("image", binary::mask_types);
   declare.number("min_area", &SizeFilter::min_area, "The fewest pixels that stay", 0);
   declare.number("max_area", &SizeFilter::max_area, "The most pixels that stay", 0);
   connectivity_option(declare);
-  declare.example("min_area=4");
+  declare.example("min_area=4", {{.type = Sample::bit}});
   declare.calls(filter_components);
 }
 
 Image filter_components(const Image& image, const SizeFilter& filter) {
   filter_components_declaration().check(image, filter);
-  return binary::pick_components(image, image, filter);
+  const Image bits = binary::as_bits("filter_components", image);
+  return binary::pick_components(bits, bits, filter);
 }
 
 PIXKILN_OPERATION(label, ComponentOptions) {
-  declare.help("Of bits: i32 with the number of each pixel's component, and 0 for paper.");
-  declare.input("image", {Sample::bit});
+  declare.help("Of bits or a mask: i32 with the number of each pixel's component, and 0 for paper.");
+  declare.input("image", binary::mask_types);
   connectivity_option(declare);
-  declare.example("connectivity=4");
+  declare.example("connectivity=4", {{.type = Sample::bit}});
   declare.calls(label);
 }
 
@@ -132,13 +135,12 @@ Image label(const Image& image, const ComponentOptions& options) {
     return ComponentTable(device, inputs[0], options).paint();
   };
   return graph::make_image("label", with_samples(image.shape(), 1, Sample::i32), task,
-                           {graph::in_whole_words(image)});
+                           {graph::in_whole_words(binary::as_bits("label", image))});
 }
 
 std::vector<Component> components(const Image& image, const ComponentOptions& options) {
-  graph::require_type("components", image, {Sample::bit});
   label_declaration().check(options);
-  return graph::measure({graph::in_whole_words(image)},
+  return graph::measure({graph::in_whole_words(binary::as_bits("components", image))},
                         [&](runtime::Device& device, std::span<const graph::Surface> inputs) {
                           return ComponentTable(device, inputs[0], options).list();
                         });

@@ -2,25 +2,42 @@
 
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
+#include "ops/binary/masks.hpp"
+#include "ops/binary/stamp.hpp"
 #include "ops/binary/window.hpp"
+#include "ops/canvas/borders.hpp"
+#include "ops/filter/linear.hpp"
+#include "pixkiln/point.hpp"
 
 namespace pixkiln {
 namespace {
 
 void takes_brick(graph::Declaration<Brick>& declare) {
-  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32});
+  declare.input("image", any_type);
   declare.number("width", &Brick::width, "Of the brick", 1, 2 * max_side);
   declare.number("height", &Brick::height, "Of the brick", 1, 2 * max_side);
   declare.choice("boundary", &Brick::boundary, "Erosion of bits finds paper outside, or if symmetric ink",
                  {"asymmetric", "symmetric"});
+  declare.choice("shape", &Brick::shape, "What the brick holds of its width and height",
+                 {"rectangle", "ellipse", "cross"});
+  declare.number("radius", &Brick::radius, "Above 0, the brick is a disc", 0, 500);
+  declare.matrix("mask", &Brick::mask, "A brick of any shape: rows in which it is not 0").optional = true;
+  declare.variant("radius=3");
+}
+
+graph::Int2 extent_of(const Brick& brick) {
+  if (!brick.mask.empty())
+    return {static_cast<int>(brick.mask[0].size()), static_cast<int>(brick.mask.size())};
+  const int side = 2 * static_cast<int>(brick.radius) + 1;
+  return brick.radius > 0 ? graph::Int2{side, side} : graph::Int2{brick.width, brick.height};
 }
 
 graph::Reach reach_of_one_pass(const Brick& brick) {
-  return {brick.width / 2, brick.height / 2};
+  return {extent_of(brick)[0] / 2, extent_of(brick)[1] / 2};
 }
 
 graph::Reach reach_of_two_passes(const Brick& brick) {
-  return {brick.width - 1, brick.height - 1};
+  return {extent_of(brick)[0] - 1, extent_of(brick)[1] - 1};
 }
 
 // A window that reaches past the image from every pixel finds no more by reaching further.
@@ -45,10 +62,51 @@ Image brick_task(std::string_view operation, const Image& image, Work work) {
   return graph::make_image(operation, image.shape(), graph::Task(task), {graph::with_slack(image)});
 }
 
-Image with_brick(std::string_view operation, const Image& image, const Brick& brick, bool dilation) {
-  const binary::Window window = window_of(image.shape(), brick, dilation);
+enum class Pass { dilation, erosion };
+
+Image with_rectangle(std::string_view operation, const Image& image, const Brick& brick, Pass pass) {
+  const binary::Window window = window_of(image.shape(), brick, pass == Pass::dilation);
   return brick_task(operation, image, [window](runtime::Device& device, const graph::Surface& input) {
     return binary::slide(device, input, window, graph::size_of(input.shape));
+  });
+}
+
+// The rectangles' own kernels take these types. For any other, a rectangle is a stamp like the other shapes.
+bool slides(const Image& image, const Brick& brick) {
+  const Sample type = image.type();
+  return binary::is_rectangle(brick) &&
+         (type == Sample::bit || type == Sample::u8 || type == Sample::u16 || type == Sample::f32);
+}
+
+Image in_stamp_type(const Image& image, const std::function<Image(const Image&)>& work) {
+  return binary::through_bytes(image, [&](const Image& numbers) {
+    return convert(work(filtering::in_kernel_type(numbers)), {.to = numbers.type()});
+  });
+}
+
+Image with_brick(std::string_view operation, Image image, const Brick& brick,
+                 std::initializer_list<Pass> passes) {
+  if (slides(image, brick)) {
+    for (const Pass pass : passes) image = with_rectangle(operation, image, brick, pass);
+    return image;
+  }
+  const binary::Stamp stamp = binary::stamp_of(operation, brick);
+  const bool on_zeros = image.type() == Sample::bit && brick.boundary == Boundary::asymmetric;
+  return in_stamp_type(image, [&](Image samples) {
+    for (const Pass pass : passes)
+      samples = binary::apply_stamp(operation, samples, stamp, pass == Pass::dilation, on_zeros);
+    return samples;
+  });
+}
+
+Image close_on_zeros(const Image& image, const binary::Stamp& stamp) {
+  return in_stamp_type(image, [&](const Image& samples) {
+    Image plane =
+        canvas::padded(samples, {stamp.columns, stamp.rows, stamp.columns, stamp.rows}, {Border::constant});
+    for (const bool dilation : {true, false})
+      plane = binary::apply_stamp("close_safe", plane, stamp, dilation, true);
+    return crop(plane, {stamp.columns, stamp.rows, image.width(), image.height()})
+        .with_metadata(image.metadata());
   });
 }
 
@@ -65,7 +123,7 @@ PIXKILN_OPERATION(dilate, Brick) {
 
 Image dilate(const Image& image, const Brick& brick) {
   dilate_declaration().check(image, brick);
-  return with_brick("dilate", image, brick, true);
+  return with_brick("dilate", image, brick, {Pass::dilation});
 }
 
 PIXKILN_OPERATION(erode, Brick) {
@@ -78,7 +136,7 @@ PIXKILN_OPERATION(erode, Brick) {
 
 Image erode(const Image& image, const Brick& brick) {
   erode_declaration().check(image, brick);
-  return with_brick("erode", image, brick, false);
+  return with_brick("erode", image, brick, {Pass::erosion});
 }
 
 PIXKILN_OPERATION(open, Brick) {
@@ -91,7 +149,7 @@ PIXKILN_OPERATION(open, Brick) {
 
 Image open(const Image& image, const Brick& brick) {
   open_declaration().check(image, brick);
-  return with_brick("open", with_brick("open", image, brick, false), brick, true);
+  return with_brick("open", image, brick, {Pass::erosion, Pass::dilation});
 }
 
 PIXKILN_OPERATION(close, Brick) {
@@ -104,7 +162,7 @@ PIXKILN_OPERATION(close, Brick) {
 
 Image close(const Image& image, const Brick& brick) {
   close_declaration().check(image, brick);
-  return with_brick("close", with_brick("close", image, brick, true), brick, false);
+  return with_brick("close", image, brick, {Pass::dilation, Pass::erosion});
 }
 
 PIXKILN_OPERATION(close_safe, Brick) {
@@ -118,6 +176,7 @@ PIXKILN_OPERATION(close_safe, Brick) {
 Image close_safe(const Image& image, const Brick& brick) {
   close_safe_declaration().check(image, brick);
   if (brick.boundary == Boundary::symmetric) return close(image, brick);
+  if (!slides(image, brick)) return close_on_zeros(image, binary::stamp_of("close_safe", brick));
   // All bricks from the image's size on close it alike.
   const graph::Int2 size{std::min(brick.width, image.width()), std::min(brick.height, image.height())};
   return brick_task("close_safe", image, [size](runtime::Device& device, const graph::Surface& input) {

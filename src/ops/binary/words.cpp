@@ -21,7 +21,8 @@ Shape in_words(const Shape& shape) {
 Image combine(const Image& first, Logic logic, const Image& second) {
   const auto mask = [](bool set) { return set ? ~0U : 0U; };
   const std::array<std::uint32_t, 4> keeps{mask(logic != Logic::only_first), mask(logic != Logic::both),
-                                           mask(logic == Logic::either)};
+                                           mask(logic == Logic::either || logic == Logic::all),
+                                           mask(logic == Logic::all)};
   const auto task = [keeps](runtime::Device& device, std::span<const graph::Surface> inputs) {
     const Shape& shape = inputs[0].shape;
     const graph::Spans spans = graph::spans_for(device, 1);

@@ -11,7 +11,12 @@
 #include "graph/sink.hpp"
 #include "ops/blur/box_columns.cl.hpp"
 #include "ops/blur/box_rows.cl.hpp"
+#include "ops/blur/box_strips.cl.hpp"
+#include "ops/blur/mirror_ends.cl.hpp"
 #include "ops/blur/reflect.cl.hpp"
+#include "ops/colour/nearest_bytes.cl.hpp"
+#include "ops/filter/strips.hpp"
+#include "pixkiln/point.hpp"
 
 namespace pixkiln::blur {
 namespace {
@@ -76,9 +81,36 @@ Image mean_by_blocks(const Image& image, const BoxOptions& box) {
                             const graph::Sink& sink) {
     sum_columns(device, sum_rows(device, inputs[0], box.width), inputs[0].shape.type, box, sink);
   };
+  // These rare types get no programs of their own.
+  Image samples = image;
+  if (image.type() == Sample::i8) samples = convert(image, {.to = Sample::i16});
+  if (image.type() == Sample::i32) samples = convert(image, {.to = Sample::f64});
   return graph::make_image("box_blur",
                            with_samples(image.shape(), image.channels(), graph::float_for(image.type())),
-                           graph::Producer{graph::spans_for(graph::device_of(image), 4), launch}, {image});
+                           graph::Producer{graph::spans_for(graph::device_of(image), 4), launch}, {samples});
+}
+
+Image mean_by_running_sums(const Image& image, const BoxOptions& box) {
+  const graph::Task task = [taps = graph::Int2{box.width, box.height}](
+                               runtime::Device& device, std::span<const graph::Surface> inputs) {
+    const Shape& shape = inputs[0].shape;
+    const runtime::Grid grid = filtering::strips_with_run_up(device, shape, taps[1]);
+    const int margin = round_up(taps[0] / 2 * shape.channels, widest_span);
+    const int pitch = round_up(shape.width * shape.channels, widest_span) + 2 * margin + 2 * widest_span;
+    graph::Surface target = graph::allocate(device, shape);
+    runtime::Program program = graph::start_program(device, "box_strips", graph::spans_for(device, 1));
+    program.define("WORK", "int")
+        .add(kernels::reflect)
+        .add(kernels::mirror_ends)
+        .add(kernels::nearest_bytes)
+        .add(kernels::box_strips);
+    device.launch(program, grid,
+                  runtime::Arguments(inputs[0], graph::size_of(shape), shape.channels, taps,
+                                     device.allocate(grid.groups * 3 * pitch * sizeof(std::int32_t)), margin,
+                                     pitch, target));
+    return target;
+  };
+  return graph::make_image("box_blur", image.shape(), task, {image});
 }
 
 }  // namespace pixkiln::blur

@@ -15,6 +15,8 @@ constexpr double edit_cost = 1.5;
 constexpr double change_of_kind_cost = 2.5;
 // Without evidence nothing is dropped.
 constexpr double film_start_cost = 1.5;
+// A field that changes by more than this never counts as noise.
+constexpr double most_noise = 24;
 
 Verdict verdict_of(int state) {
   return {state == video_state ? Phase::video : static_cast<Phase>(state % cycle), state < cycle};
@@ -32,12 +34,12 @@ double break_cost(int from, int to) {
 double repetition(const Succession& seen, int field) {
   constexpr double least_change = 0.1;
   const double ratio = (seen.change.at(1 - field) + least_change) / (seen.change.at(field) + least_change);
-  return std::clamp(std::log2(ratio / 1.5), 0.0, 1.0);
+  return std::clamp(std::log2(ratio / 1.5), seen.repeats_in_noise.at(field), 1.0);
 }
 
 // From 0 to 1: how plainly a change is more than noise.
 double movement(double change, double noise) {
-  const double excess = std::max(change - 2 * noise, 0.0);
+  const double excess = std::max(change - noise - std::min(noise, 4.0), 0.0);
   return excess / (excess + 1);
 }
 
@@ -53,11 +55,16 @@ double contradiction(const Succession& seen, const Verdict& claim, double noise,
   }
   const bool mixed = claim.phase == Phase::bc || claim.phase == Phase::cd;
   if (!mixed) return cost + std::ranges::max(seen.fits_previous);
-  // Coding noise alone makes a still frame's own fields fit best.
-  return cost + seen.fits_own.at(first) * movement(std::ranges::max(seen.change), noise);
+  // Coding noise alone makes a still frame's own fields fit best, and much of it makes any frame's.
+  return cost +
+         trust_in_fit(noise) * seen.fits_own.at(first) * movement(std::ranges::max(seen.change), noise);
 }
 
 }  // namespace
+
+double trust_in_fit(double noise) {
+  return std::clamp(2 - noise / 3, 0.0, 1.0);
+}
 
 void CadenceTracker::add(const std::optional<Succession>& succession) {
   Origins& origins = origins_.emplace_back();
@@ -69,8 +76,10 @@ void CadenceTracker::add(const std::optional<Succession>& succession) {
   }
   for (int field = 0; field < 2; ++field) {
     chance_ += (repetition(*succession, field) - chance_) / 10;
-    if (repetition(*succession, field) == 1)
-      noise_ += (std::min(succession->change.at(field), 4.0) - noise_) / 4;
+    if (succession->is_still || repetition(*succession, field) == 1) {
+      noise_readings_ = std::min(noise_readings_ + 1, 4);
+      noise_ += (std::min(succession->change.at(field), most_noise) - noise_) / noise_readings_;
+    }
   }
   // After a break a frame has nothing to do with the one before, as in video, and least of all repeats it.
   const double unrelated = contradiction(*succession, {}, noise_, chance_) + repetition(*succession, 0) +

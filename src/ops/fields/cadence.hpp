@@ -18,6 +18,10 @@ struct Verdict {
   bool continues = false;
 };
 
+/// From 1 to 0: how much Succession::fits_own says at this noise. Lossy coding blurs a frame's fields
+/// together.
+double trust_in_fit(double noise);
+
 class CadenceTracker {
  public:
   /// For each frame; the first of a stream follows none.
@@ -46,6 +50,8 @@ class CadenceTracker {
   /// For each frame and state, the state of the frame before on the best path there.
   std::deque<Origins> origins_;
   double noise_ = 1;
+  /// How many `noise_` is the mean of.
+  int noise_readings_ = 0;
   /// The share of recent fields that looked repeated.
   double chance_ = 0;
 };

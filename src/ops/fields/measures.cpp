@@ -1,5 +1,7 @@
 #include "ops/fields/measures.hpp"
 
+#include <cmath>
+
 #include "base/frame_layout.hpp"
 #include "base/layout.hpp"
 #include "graph/node.hpp"
@@ -74,36 +76,108 @@ class BlockSums {
   Download table_;
 };
 
-}  // namespace
-
-bool is_combed(const Neighbourhood& frames, bool expected) {
-  const double level = comb_gain * level_sum(frames.current);
-  const BlockSums<CombSums> sums(frames, 0);
+// What one plane's blocks add up to.
+struct Combing {
   double own = 0;
+  // How much worse than the frame's own each weave with a neighbour is. With the top field first, the first
+  // and the last are a field apart, like the frame's own, and the other two are three.
   std::array<double, 4> excess{};
   bool faint_teeth = false;
   bool clear_teeth = false;
-  for (const CombSums& block : sums.blocks()) {
-    // Noise and fine detail have a few teeth among much else. And the fields of a progressive picture that
-    // moves fit each other far better than any neighbour's.
-    const int nearest = std::ranges::min(block.with_neighbours);
-    if (block.moving_teeth > 3 * level && block.moving_teeth > 0.45 * block.own && block.own > 0.75 * nearest)
-      return true;
-    if (block.own > 0.6 * nearest) {
-      faint_teeth = faint_teeth || block.moving_teeth > 0.1 * level;
-      clear_teeth = clear_teeth || block.moving_teeth > std::max(level, 0.35 * block.own);
+  bool plain_teeth = false;
+
+  Combing(const Neighbourhood& frames, std::size_t plane) {
+    const double level = comb_gain * level_sum(frames.current);
+    const BlockSums<CombSums> sums(frames, plane);
+    for (const CombSums& block : sums.blocks()) {
+      // Noise and fine detail have a few teeth among much else. And the fields of a progressive picture that
+      // moves fit each other far better than any neighbour's.
+      const int nearest = std::ranges::min(block.with_neighbours);
+      plain_teeth = plain_teeth || (block.moving_teeth > 3 * level && block.moving_teeth > 0.45 * block.own &&
+                                    block.own > 0.75 * nearest);
+      if (block.own > 0.6 * nearest) {
+        faint_teeth = faint_teeth || block.moving_teeth > 0.1 * level;
+        clear_teeth = clear_teeth || block.moving_teeth > std::max(level, 0.35 * block.own);
+      }
+      own += block.own;
+      for (std::size_t i = 0; i < excess.size(); ++i) excess.at(i) += block.with_neighbours.at(i) - block.own;
     }
-    own += block.own;
-    for (std::size_t i = 0; i < excess.size(); ++i) excess.at(i) += block.with_neighbours.at(i) - block.own;
   }
-  // Fainter combing shows over the whole frame. Of the two weaves with an interlaced neighbour, one is a
-  // field apart, like the frame's own, and one is three. With a progressive neighbour both are a frame apart.
-  const auto is_lopsided = [&](double one, double other) {
-    return std::min(one, other) < (expected ? 0.75 : 0.48) * std::max(one, other) - 0.002 * own;
-  };
-  const bool before = is_lopsided(excess[0], excess[1]);
-  const bool after = is_lopsided(excess[2], excess[3]);
-  return (faint_teeth && before && after) || (clear_teeth && (before || after));
+
+  // Fainter combing shows over the whole frame, since the two weaves with an interlaced neighbour differ.
+  // With a progressive neighbour both are a frame apart.
+  [[nodiscard]] bool is_combed(bool expected) const {
+    const auto is_lopsided = [&](double one, double other) {
+      return std::min(one, other) < (expected ? 0.75 : 0.48) * std::max(one, other) - 0.002 * own;
+    };
+    const bool before = is_lopsided(excess[0], excess[1]);
+    const bool after = is_lopsided(excess[2], excess[3]);
+    return plain_teeth || (faint_teeth && before && after) || (clear_teeth && (before || after));
+  }
+};
+
+// Of luma, unless only a plane of chroma plainly shows combing: colours that are equally bright can move too.
+Combing find_combing(const Neighbourhood& frames, bool expected) {
+  const Combing luma(frames, 0);
+  if (luma.is_combed(expected)) return luma;
+  for (std::size_t plane = 1; plane < frames.current.planes().size(); ++plane) {
+    if (const Combing chroma(frames, plane); chroma.plain_teeth) return chroma;
+  }
+  return luma;
+}
+
+// Noise changes all blocks about alike, and motion does not.
+bool changes_evenly(std::span<const SuccessionSums> blocks, std::size_t field) {
+  std::vector<int> changes(blocks.size());
+  std::ranges::transform(blocks, changes.begin(), [&](const auto& block) { return block.change.at(field); });
+  const auto upper_quartile = changes.begin() + 3 * std::ssize(changes) / 4;
+  std::ranges::nth_element(changes, upper_quartile);
+  return std::ranges::max(changes) <= 2.2 * *upper_quartile;
+}
+
+void look_through_noise(std::span<const SuccessionSums> blocks, Succession& result) {
+  double lead = 0;
+  double scatter = 1;
+  double own = 0;
+  std::array<double, 2> crossed{};
+  for (const SuccessionSums& block : blocks) {
+    const double difference = block.change[1] - block.change[0];
+    lead += difference;
+    scatter += difference * difference;
+    own += block.own;
+    for (std::size_t field = 0; field < 2; ++field) crossed.at(field) += block.with_previous.at(field);
+  }
+  // In standard deviations of what chance gives.
+  const double significance = lead / std::sqrt(scatter);
+  constexpr double doubtful = 3.5;
+  const std::array even{changes_evenly(blocks, 0), changes_evenly(blocks, 1)};
+  const auto sureness = [](double score) { return std::clamp(score / doubtful - 1, 0.0, 1.0); };
+  result.repeats_in_noise = {even[0] ? sureness(significance) : 0, even[1] ? sureness(-significance) : 0};
+  // A texture that moves as a whole changes evenly too, but it spoils a weave with the frame before.
+  const auto [better, worse] = std::ranges::minmax(crossed);
+  result.is_still = even[0] && even[1] && worse < 1.1 * better && worse < 1.6 * own;
+}
+
+}  // namespace
+
+bool is_combed(const Neighbourhood& frames, bool expected) {
+  return find_combing(frames, expected).is_combed(expected);
+}
+
+FieldSigns measure_fields(const Neighbourhood& frames) {
+  const Combing combing = find_combing(frames, false);
+  const auto& [a, b, c, d] = combing.excess;
+  // Noise alone moves the sums by this share.
+  const double noise = 0.01 * combing.own + comb_gain * level_sum(frames.current);
+  const double order = (b + c - a - d) / (std::abs(a) + std::abs(b) + std::abs(c) + std::abs(d) + 4 * noise);
+  const double least = std::max(std::ranges::min(combing.excess), 0.0);
+  const double evenness = least / (std::max(std::ranges::max(combing.excess), 0.0) + noise);
+  // Stripes that flicker can pass for teeth, but they have no field order.
+  const double ordered = std::clamp(3 * std::abs(order) - 0.5, 0.0, 1.0);
+  if (combing.is_combed(false)) return {.interlaced = std::max(ordered, 0.3), .top_first = order};
+  return {.interlaced = ordered / 2,
+          .progressive = std::min(2 * evenness, 1.0) * (1 - ordered),
+          .top_first = order * ordered};
 }
 
 Succession measure_succession(const Frame& previous, const Frame& current) {
@@ -112,6 +186,7 @@ Succession measure_succession(const Frame& previous, const Frame& current) {
     planes.emplace_back(Neighbourhood{previous, current, current}, planes.size());
   const double level = level_sum(current);
   Succession result;
+  look_through_noise(planes[0].blocks(), result);
   for (int field = 0; field < 2; ++field) {
     // Detail adds to both weaves alike, and so drops out of each block's difference.
     double better = 0;

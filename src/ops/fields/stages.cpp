@@ -1,22 +1,29 @@
 #include "ops/fields/stages.hpp"
 
-#include "base/frame_layout.hpp"
+#include <utility>
 
 namespace pixkiln::fields {
 namespace {
 
+using frames::have_same_planes;
+
 Frame as_progressive(const Frame& frame) {
-  FrameFormat format = frame.format();
-  format.fields = FieldOrder::progressive;
-  return {format, frame.planes()};
+  return frames::with_fields(frame, FieldOrder::progressive);
 }
 
 }  // namespace
 
-void Detelecine::push(TimedFrame frame, std::vector<TimedFrame>& ready) {
+void Detelecine::push(StagedFrame frame, StagedFrames& ready) {
   constexpr std::size_t least_lookahead = 10;
   constexpr std::size_t most_lookahead = 300;
   constexpr std::size_t most_bytes = std::size_t{512} << 20;
+  if (frame.is_film) {
+    flush(ready);
+    opened_ = true;
+    ready.push_back(std::move(frame));
+    return;
+  }
+  frame.frame = frames::in_planes(frame.frame);
   if (!waiting_.empty() && !have_same_planes(waiting_.back().timed.frame, frame.frame)) flush(ready);
   std::optional<Succession> succession;
   if (!waiting_.empty()) succession = measure_succession(waiting_.back().timed.frame, frame.frame);
@@ -27,7 +34,7 @@ void Detelecine::push(TimedFrame frame, std::vector<TimedFrame>& ready) {
     release_oldest(ready);
 }
 
-void Detelecine::flush(std::vector<TimedFrame>& ready) {
+void Detelecine::flush(StagedFrames& ready) {
   while (!waiting_.empty()) release_oldest(ready);
   released_.reset();
 }
@@ -41,22 +48,24 @@ std::optional<Frame> Detelecine::weave_oldest(const Verdict& verdict) const {
   // Lossy coding blurs a frame's two fields into each other.
   const double plainly = std::min(0.3 + tracker_.noise() / 3, 0.97);
   const Succession seen = succession.value_or(Succession{});
-  if (seen.fits_own.at(verdict.top_first ? 0 : 1) > plainly && std::ranges::min(seen.change) > beyond_noise)
+  if (trust_in_fit(tracker_.noise()) * seen.fits_own.at(verdict.top_first ? 0 : 1) > plainly &&
+      std::ranges::min(seen.change) > beyond_noise)
     return std::nullopt;
   return rebuild({*released_, frame.frame, frame.frame}, Method::weave, {verdict.top_first});
 }
 
-void Detelecine::release_oldest(std::vector<TimedFrame>& ready) {
-  if (!opens_with_film_) {
+void Detelecine::release_oldest(StagedFrames& ready) {
+  if (!std::exchange(opened_, true)) {
     const std::vector<Verdict> path = tracker_.best_path();
-    opens_with_film_ = 2 * std::ranges::count(path, Phase::video, &Verdict::phase) < std::ssize(path);
+    if (2 * std::ranges::count(path, Phase::video, &Verdict::phase) < std::ssize(path))
+      findings_.film_rate = Ratio{4, 5};
   }
   const Verdict verdict = tracker_.take();
-  const TimedFrame& frame = waiting_.front().timed;
+  const StagedFrame& frame = waiting_.front().timed;
   // Four frames share the time of five. `lead` is in video frames.
   const auto release_film = [&](Frame film, double lead) {
     const double time = frame.time + (released_ ? lead : std::max(lead, 0.0)) * frame.duration;
-    ready.push_back({std::move(film), time, 1.25 * frame.duration});
+    ready.push_back({{std::move(film), time, 1.25 * frame.duration}, true});
   };
   switch (verdict.phase) {
     case Phase::aa:
@@ -80,29 +89,29 @@ void Detelecine::release_oldest(std::vector<TimedFrame>& ready) {
   waiting_.pop_front();
 }
 
-void Deinterlacer::push(TimedFrame frame, std::vector<TimedFrame>& ready) {
+void Deinterlacer::push(StagedFrame frame, StagedFrames& ready) {
+  if (bob_ || examines(frame.frame)) frame.frame = frames::in_planes(frame.frame);
   const Frame* last = current_ ? &current_->frame : previous_ ? &*previous_ : nullptr;
   if (last != nullptr && !have_same_planes(*last, frame.frame)) flush(ready);
   // Where the rate varies, a frame lasts until the next.
   if (current_ && frame.time > current_->time) current_->duration = frame.time - current_->time;
-  if (current_) release(&frame.frame, ready);
+  if (current_) release(*current_, &frame.frame, ready);
   current_ = std::move(frame);
-  if (!examines(current_->frame)) release(nullptr, ready);
+  if (!examines(current_->frame)) release(*current_, nullptr, ready);
 }
 
-void Deinterlacer::flush(std::vector<TimedFrame>& ready) {
-  if (current_) release(nullptr, ready);
+void Deinterlacer::flush(StagedFrames& ready) {
+  if (current_) release(*current_, nullptr, ready);
   previous_.reset();
 }
 
 bool Deinterlacer::examines(const Frame& frame) const {
-  return mode_ != Deinterlace::automatic || is_interlaced(frame.format());
+  return !flagged_only_ || is_interlaced(frame.format());
 }
 
-bool Deinterlacer::needs_filter(const Frame* next) const {
-  const Frame& frame = current_->frame;
-  if (mode_ == Deinterlace::yadif || mode_ == Deinterlace::bwdif) return true;
+bool Deinterlacer::needs_filter(const Frame& frame, const Frame* next) const {
   if (!examines(frame)) return false;
+  if (mode_ == Deinterlace::yadif || mode_ == Deinterlace::bwdif) return true;
   // A lone frame shows no motion, so its flag is all there is to go by.
   if (!previous_ && next == nullptr) return is_interlaced(frame.format());
   // The last frame has one neighbour to go by, so what that was has a say.
@@ -110,20 +119,21 @@ bool Deinterlacer::needs_filter(const Frame* next) const {
   return is_combed({previous_ ? *previous_ : *next, frame, next != nullptr ? *next : *previous_}, expected);
 }
 
-void Deinterlacer::release(const Frame* next, std::vector<TimedFrame>& ready) {
-  const Frame& frame = current_->frame;
+void Deinterlacer::release(const StagedFrame& current, const Frame* next, StagedFrames& ready) {
+  const Frame& frame = current.frame;
   const Neighbourhood frames{previous_ ? *previous_ : frame, frame, next != nullptr ? *next : frame};
-  const bool filtered = needs_filter(next);
+  const bool filtered = needs_filter(frame, next);
   const bool top_first = frame.format().fields != FieldOrder::bottom_first;
-  const int outputs = bob_ ? 2 : 1;
-  const double duration = current_->duration / outputs;
+  const int outputs =
+      bob_ && (is_interlaced(frame.format()) || findings_.opening_fields != FieldOrder::progressive) ? 2 : 1;
+  const double duration = current.duration / outputs;
   for (int field = 0; field < outputs; ++field) {
     const bool first = field == 0;
     const bool at_an_end = first ? !previous_ && next != nullptr : next == nullptr;
     const Method bwdif = at_an_end ? Method::bwdif_within_field : Method::bwdif;
     const Method method = mode_ == Deinterlace::yadif ? Method::yadif : bwdif;
-    ready.push_back({filtered ? rebuild(frames, method, {top_first == first, first}) : as_progressive(frame),
-                     current_->time + field * duration, duration});
+    ready.push_back({{filtered ? rebuild(frames, method, {top_first == first, first}) : as_progressive(frame),
+                      current.time + field * duration, duration}});
   }
   previous_ = frame;
   filtered_previous_ = filtered;

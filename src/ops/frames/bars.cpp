@@ -11,37 +11,47 @@ namespace {
 // In 8-bit levels above black. A line is plainly picture by its mean or by one bright sample.
 constexpr int plain_mean = 3;
 constexpr int plain_peak = 40;
-// A peak this far above the darkest line's is picture too, unless it lies where a codec rings.
+// A peak this far above the noise is picture too, unless it lies where a codec rings.
 constexpr int faint_peak = 8;
 constexpr int ringing_lines = 16;
 
 struct LineLevels {
   std::span<const int> sums;
   std::span<const int> peaks;
+  std::span<const int> lows;
   int length = 0;
   int black = 0;
 
+  // Noise dips below black about as far as it rises above, and a faint picture does not. A codec keeps noise
+  // in some blocks and not in others, so the darkest line says too little about it.
+  [[nodiscard]] int noise_near(int line) const {
+    constexpr int reach = 4;
+    const int first = std::max(line - reach, 0);
+    const int end = std::min(line + reach + 1, static_cast<int>(lows.size()));
+    return black + (black - std::ranges::min(lows.subspan(first, end - first))) * 3 / 2;
+  }
+
   [[nodiscard]] std::optional<int> bar(bool from_end) const {
     const int count = static_cast<int>(sums.size());
-    const int noise = std::max(std::ranges::min(peaks), black);
+    const int least_noise = std::max(std::ranges::min(peaks), black);
     std::optional<int> faint;
     for (int depth = 0; depth < count; ++depth) {
       const int line = from_end ? count - 1 - depth : depth;
       if (sums[line] > (black + plain_mean) * length || peaks[line] > black + plain_peak)
         return faint && depth - *faint >= ringing_lines ? faint : depth;
-      if (!faint && peaks[line] > noise + faint_peak) faint = depth;
+      if (!faint && peaks[line] > std::max(least_noise, noise_near(line)) + faint_peak) faint = depth;
     }
     return faint;
   }
 };
 
-// The sums and then the peaks of the columns, each padded to whole spans, and then those of the rows.
+// The sums, the peaks and the lows of the columns, each padded to whole spans, and then those of the rows.
 std::vector<int> measure_lines(runtime::Device& device, std::span<const graph::Surface> inputs) {
   const graph::Surface& luma = inputs[0];
   const graph::Spans spans = graph::spans_for(device, 4);
   const std::size_t height = luma.shape.height;
   const std::size_t padded = round_up<std::size_t>(luma.shape.width, spans.lanes);
-  const std::size_t count = 2 * (padded + height);
+  const std::size_t count = 3 * (padded + height);
   const runtime::BufferPtr buffer = device.allocate(count * sizeof(int));
   const std::size_t group_size = device.limits().group_size;
   device.launch(graph::start_program(device, "line_levels", spans).add(kernels::line_levels),
@@ -61,11 +71,13 @@ std::optional<Margins> find_bars(const Frame& frame) {
   const int* levels = measured.data();
   const std::size_t width = luma.width();
   const std::size_t height = luma.height();
-  const std::size_t padded = measured.size() / 2 - height;
+  const std::size_t padded = measured.size() / 3 - height;
   const auto black = static_cast<int>(frames::coding_of(grey.format(), false).zero());
-  const LineLevels columns{{levels, width}, {levels + padded, width}, luma.height(), black};
-  const LineLevels rows{
-      {levels + 2 * padded, height}, {levels + 2 * padded + height, height}, luma.width(), black};
+  const auto lines_at = [&](const int* first, std::size_t stride, std::size_t count, int length) {
+    return LineLevels{{first, count}, {first + stride, count}, {first + 2 * stride, count}, length, black};
+  };
+  const LineLevels columns = lines_at(levels, padded, width, luma.height());
+  const LineLevels rows = lines_at(levels + 3 * padded, height, height, luma.width());
   if (!rows.bar(false) && !columns.bar(false)) return std::nullopt;
   return Margins{rows.bar(false).value_or(0), rows.bar(true).value_or(0), columns.bar(false).value_or(0),
                  columns.bar(true).value_or(0)};

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/layout.hpp"
-#include "ops/frames/samples.hpp"
+#include "ops/frames/tone_map.hpp"
 #include "ops/resample/scaler.hpp"
 #include "pixkiln/point.hpp"
 
@@ -32,9 +32,7 @@ struct PlaneState {
 
 PlaneState state_of(const FrameFormat& format, bool chroma) {
   if (!chroma) return {coding_of(format, false), {format.width}, {format.height}};
-  // In the order of ChromaSiting.
-  constexpr std::array<Point, 6> sides{{{-1, 0}, {0, 0}, {-1, -1}, {0, -1}, {-1, 1}, {0, 1}}};
-  const Point side = sides.at(static_cast<std::size_t>(format.siting));
+  const Point side = side_of(format.siting);
   const FrameLayout& layout = layout_of(format.pixels);
   return {
       coding_of(format, true), {format.width, layout.across, side.x}, {format.height, layout.down, side.y}};
@@ -115,9 +113,8 @@ Ratio scaled_aspect(const FrameFormat& from, int width, int height) {
   return {static_cast<int>(wide), static_cast<int>(high)};
 }
 
-}  // namespace
-
-Frame convert_to(const Frame& frame, const FrameFormat& to, Filter filter, bool dither) {
+// convert_to(), for an HDR frame only if its peak is known and it is not grey.
+Frame convert_channels(const Frame& frame, const FrameFormat& to, Filter filter, bool dither) {
   const FrameFormat& from = frame.format();
   if (from == to) return frame;
   const Converter change{filter, is_interlaced(from),
@@ -133,13 +130,16 @@ Frame convert_to(const Frame& frame, const FrameFormat& to, Filter filter, bool 
     states = next;
   };
 
-  if (needs_matrix(from, to)) {
+  if (needs_matrix(from, to) || needs_tone_map(from, to)) {
     // As one image, chroma's scaler runs in the matrix's kernel.
     if (family_of(from) == ColourFamily::yuv)
       channels = {channels[0], merge({channels.begin() + 1, channels.end()})};
     const PlaneState floats{{}, {std::min(from.width, to.width)}, {std::min(from.height, to.height)}};
     change_all(family_of(from), {floats, floats});
-    channels = change_matrix(channels, from, to);
+    const FrameFormat rgb{PixelFormat::gbrp};
+    channels = needs_tone_map(from, to)
+                   ? change_matrix({tone_map(change_matrix(channels, from, rgb)[0], from)}, rgb, to)
+                   : change_matrix(channels, from, to);
   }
   if (family_of(to) == ColourFamily::grey) channels = {channels[0]};
   change_all(family_of(to), {state_of(to, false), state_of(to, true)});
@@ -148,12 +148,54 @@ Frame convert_to(const Frame& frame, const FrameFormat& to, Filter filter, bool 
   return pack(to, channels);
 }
 
+bool is_progressive_420(const FrameFormat& format) {
+  return layout_of(format.pixels).across == 2 && layout_of(format.pixels).down == 2 && !is_interlaced(format);
+}
+
+// Nearly all HDR is 4:2:0, and has a kernel of its own. The other steps do nothing in the usual case.
+Frame convert_hdr_420(const Frame& frame, const FrameFormat& to, Filter filter, bool dither) {
+  FrameFormat sized = frame.format();
+  if (layout_of(sized.pixels).depth == 8) sized.pixels = PixelFormat::yuv420p10;
+  sized.width = to.width;
+  sized.height = to.height;
+  sized.siting = to.siting;
+  FrameFormat mapped = to;
+  mapped.pixels = dither && layout_of(to.pixels).depth < layout_of(sized.pixels).depth
+                      ? PixelFormat::yuv420p16
+                      : planar_twin(to.pixels);
+  return convert_channels(tone_map_420(convert_channels(frame, sized, filter, false), mapped), to, filter,
+                          dither);
+}
+
+}  // namespace
+
+Frame convert_to(const Frame& frame, const FrameFormat& to, Filter filter, bool dither) {
+  FrameFormat from = frame.format();
+  if (!needs_tone_map(from, to)) return convert_channels(frame, to, filter, dither);
+  if (!(from.peak_nits > 0)) from.peak_nits = static_cast<float>(measure_light(frame).peak_nits);
+  Frame known(from, frame.planes());
+  if (family_of(from) == ColourFamily::grey) {
+    from.pixels = PixelFormat::yuv444p16;
+    known = convert_channels(known, from, filter, false);
+  }
+  return is_progressive_420(from) && is_progressive_420(to) ? convert_hdr_420(known, to, filter, dither)
+                                                            : convert_channels(known, to, filter, dither);
+}
+
 }  // namespace frames
 
 FrameFormat converted(const FrameFormat& format, const FrameConversion& to) {
   ResizeOptions size = resample::complete(to.size, format.width, format.height, 2);
   FrameFormat result = format;
-  result.pixels = to.pixels.value_or(format.pixels);
+  const bool maps_tones = to.sdr && is_hdr(format);
+  if (maps_tones) {
+    const FrameLayout& layout = layout_of(format.pixels);
+    result.pixels = find_planar(layout.family, 8, layout.across, layout.down).value_or(format.pixels);
+    result.primaries = ColourPrimaries::bt709;
+    result.transfer = ColourTransfer::bt709;
+    result.peak_nits = 0;
+  }
+  result.pixels = to.pixels.value_or(result.pixels);
   if (is_interlaced(format) && to.size.height == 0 && size.width != format.width)
     size.height = resample::complete(to.size, format.width, format.height, 4).height;
   result.width = size.width;
@@ -175,6 +217,8 @@ FrameFormat converted(const FrameFormat& format, const FrameConversion& to) {
   } else if (to.matrix != ColourMatrix::unspecified &&
              (after == ColourFamily::yuv || before == ColourFamily::rgb)) {
     result.matrix = to.matrix;
+  } else if (maps_tones) {
+    result.matrix = ColourMatrix::bt709;
   } else if (before == ColourFamily::rgb) {
     result.matrix = usual_matrix(result);
   } else if (matrix_of(result) != matrix_of(format)) {

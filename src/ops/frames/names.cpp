@@ -60,6 +60,25 @@ ColourMatrix parse_colour_matrix(std::string_view name) {
                                           {"bt2020nc", "bt2020"}}));
 }
 
+ColourPrimaries parse_colour_primaries(std::string_view name) {
+  using enum ColourPrimaries;
+  constexpr std::array<std::string_view, 5> names{"bt709", "bt2020", "display-p3", "bt601", "bt470bg"};
+  constexpr std::array named{bt709, bt2020, display_p3, bt601, bt470bg};
+  return named.at(find_spelling("set of primaries", name, names,
+                                {{"709", "bt709"},
+                                 {"2020", "bt2020"},
+                                 {"p3", "display-p3"},
+                                 {"smpte432", "display-p3"},
+                                 {"smpte170m", "bt601"}}));
+}
+
+ColourTransfer parse_colour_transfer(std::string_view name) {
+  constexpr std::array<std::string_view, 3> names{"bt709", "pq", "hlg"};
+  constexpr std::array named{ColourTransfer::bt709, ColourTransfer::pq, ColourTransfer::hlg};
+  return named.at(find_spelling("transfer", name, names,
+                                {{"709", "bt709"}, {"smpte2084", "pq"}, {"arib-std-b67", "hlg"}}));
+}
+
 ColourRange parse_colour_range(std::string_view name) {
   constexpr std::array<std::string_view, 2> names{"limited", "full"};
   return static_cast<ColourRange>(

@@ -31,7 +31,6 @@ Image linear_step(const Image& image, double scale, double offset, const Coding&
                            std::move(step), inputs);
 }
 
-using Matrix3 = std::array<std::array<double, 3>, 3>;
 constexpr Matrix3 identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 // The shares of red, green and blue in luma.
@@ -56,6 +55,8 @@ std::array<double, 3> luma_shares(const FrameFormat& format) {
   }
 }
 
+}  // namespace
+
 Matrix3 to_rgb(const FrameFormat& format) {
   if (layout_of(format.pixels).family == ColourFamily::rgb) return identity_matrix;
   const auto [r, g, b] = luma_shares(format);
@@ -68,7 +69,10 @@ Matrix3 from_rgb(const FrameFormat& format) {
   return {{{r, g, b}, {r / (2 * b - 2), g / (2 * b - 2), 0.5}, {0.5, g / (2 * r - 2), b / (2 * r - 2)}}};
 }
 
-}  // namespace
+Point side_of(ChromaSiting siting) {
+  constexpr std::array<Point, 6> sides{{{-1, 0}, {0, 0}, {-1, -1}, {0, -1}, {-1, 1}, {0, 1}}};
+  return sides.at(static_cast<std::size_t>(siting));
+}
 
 double Coding::zero() const {
   if (depth == 0) return 0;
@@ -113,6 +117,13 @@ Channels change_matrix(const Channels& channels, const FrameFormat& from, const 
   };
   if (layout_of(to.pixels).family == ColourFamily::rgb) return {rows(0, 3)};
   return {rows(0, 1), rows(1, 2)};
+}
+
+Image rgb_floats(const Frame& frame) {
+  Channels channels = unpack(frame);
+  for (std::size_t i = 0; i < channels.size(); ++i)
+    channels[i] = requantise(channels[i], coding_of(frame.format(), i > 0), {});
+  return change_matrix(channels, frame.format(), {PixelFormat::gbrp})[0];
 }
 
 }  // namespace pixkiln::frames

@@ -29,6 +29,17 @@ Image requantise(const Image& image, const Coding& from, const Coding& to, bool 
 /// The image's size, all black or without colour.
 Image blank_like(const Image& image, const Coding& coding);
 
+/// Along each axis -1, 0 or 1: on the first, amid, or on the last of its luma samples.
+Point side_of(ChromaSiting siting);
+
+using Matrix3 = std::array<std::array<double, 3>, 3>;
+/// Between the format's channels and R'G'B', all as floats.
+Matrix3 to_rgb(const FrameFormat& format);
+Matrix3 from_rgb(const FrameFormat& format);
+
+/// R'G'B' in floats, of a frame in YUV without subsampling.
+Image rgb_floats(const Frame& frame);
+
 /// From floats in one format's colours to floats in another's.
 Channels change_matrix(const Channels& channels, const FrameFormat& from, const FrameFormat& to);
 

@@ -1,13 +1,13 @@
+#include "ops/orientation/rotate.hpp"
+
 #include <cmath>
 #include <numbers>
 
 #include "base/layout.hpp"
 #include "base/sample_types.hpp"
 #include "graph/declaration.hpp"
-#include "graph/node.hpp"
-#include "graph/sink.hpp"
-#include "ops/orientation/rotate.cl.hpp"
 #include "ops/point/alpha.hpp"
+#include "ops/warp/sampler.hpp"
 #include "pixkiln/orientation.hpp"
 #include "pixkiln/point.hpp"
 #include "pixkiln/threshold.hpp"
@@ -15,51 +15,49 @@
 namespace pixkiln {
 namespace {
 
-std::array<std::int64_t, 2> in_fixed_point(double x, double y) {
-  return {std::llround(std::ldexp(x, 32)), std::llround(std::ldexp(y, 32))};
+struct Turn {
+  explicit Turn(double degrees)
+      : cos(std::cos(degrees * std::numbers::pi / 180)), sin(std::sin(degrees * std::numbers::pi / 180)) {}
+
+  double cos;
+  double sin;
+};
+
+Shape rotated_shape(const Shape& shape, const RotateOptions& options) {
+  if (options.size == RotatedSize::keep) return shape;
+  const Turn turn(options.degrees);
+  const auto side = [&](int along, int other) {
+    return static_cast<int>(std::ceil(along * std::abs(turn.cos) + other * std::abs(turn.sin) - 1e-6));
+  };
+  const Shape expanded = with_size(shape, side(shape.width, shape.height), side(shape.height, shape.width));
+  check_size(expanded.width, expanded.height);
+  return expanded;
 }
 
-// What comes in from outside is `outside_last` in the last channel, and `outside_colour` in the others.
-Image rotate_channels(const Image& image, const RotateOptions& options, double outside_colour,
-                      double outside_last) {
-  const double cos = std::cos(options.degrees * std::numbers::pi / 180);
-  const double sin = std::sin(options.degrees * std::numbers::pi / 180);
-  Shape shape = image.shape();
-  if (options.size == RotatedSize::expand) {
-    const auto side = [&](int along, int other) {
-      return static_cast<int>(std::ceil(along * std::abs(cos) + other * std::abs(sin) - 1e-6));
-    };
-    shape = with_size(shape, side(shape.width, shape.height), side(shape.height, shape.width));
-    check_size(shape.width, shape.height);
-  }
-  const double left = (1 - shape.width) / 2.0;
-  const double top = (1 - shape.height) / 2.0;
-  // The kernel rounds places down.
-  constexpr double half_step = 0.5 / 128;
-  const auto origin = in_fixed_point((image.width() - 1) / 2.0 + left * cos + top * sin + half_step,
-                                     (image.height() - 1) / 2.0 - left * sin + top * cos + half_step);
-  const bool whole = !is_float(shape.type);
-  std::array<float, 4> outside{};
-  outside.fill(static_cast<float>(outside_colour));
-  outside.at(shape.channels - 1) = static_cast<float>(outside_last);
-
-  const auto launch = [=](runtime::Device& device, std::span<const graph::Surface> inputs,
-                          const graph::Sink& sink) {
-    runtime::Program program = sink.start_program(device, "rotate_image");
-    program.define("SAMPLE", graph::cl_type(shape.type))
-        .define("CHANNELS", shape.channels)
-        .define("ROUNDING", whole ? "0.5f" : "0")
-        .define("BY_SHIFTS", sink.spans().on_cpu() && pixel_bytes(shape) == 1 ? 1 : 0);
-    device.launch(
-        program.add(kernels::rotate), graph::span_grid(device, sink.spans(), shape),
-        runtime::Arguments(inputs[0], graph::size_of(inputs[0].shape), origin, in_fixed_point(cos, -sin),
-                           in_fixed_point(sin, cos), outside, graph::size_of(shape), sink));
-  };
-  return graph::make_image("rotate", shape,
-                           graph::Producer{graph::spans_for(graph::device_of(image), 4), launch}, {image});
+// The result's first pixel lies `left` and `top` from the centre. What comes in from outside is
+// `outside_last` in the last channel, and `outside_colour` in the others.
+Image rotate_channels(const Image& image, Turn turn, const Shape& shape, double left, double top,
+                      double outside_colour, double outside_last) {
+  const double cos = turn.cos;
+  const double sin = turn.sin;
+  const warping::Matrix to_image{{{cos, sin, (image.width() - 1) / 2.0 + left * cos + top * sin},
+                                  {-sin, cos, (image.height() - 1) / 2.0 - left * sin + top * cos},
+                                  {0, 0, 1}}};
+  warping::Sampler sampler;
+  sampler.value.fill(outside_colour);
+  sampler.value.at(shape.channels - 1) = outside_last;
+  return warping::sample_channels("rotate", image,
+                                  warping::places_by_matrix(to_image, shape.width, shape.height), sampler);
 }
 
 }  // namespace
+
+Image orientation::rotate_into(const Image& image, double degrees, double background, const Rect& window) {
+  const double outside = std::round(255 * background);
+  return rotate_channels(image, Turn(degrees), with_size(image.shape(), window.width, window.height),
+                         window.x + (1 - image.width()) / 2.0, window.y + (1 - image.height()) / 2.0, outside,
+                         outside);
+}
 
 PIXKILN_OPERATION(rotate, RotateOptions) {
   declare.help("Rotate by any angle, with bilinear interpolation.");
@@ -79,10 +77,16 @@ Image rotate(const Image& image, const RotateOptions& options) {
   // The background is in every channel, so it is also its own alpha.
   const double opacity = outside / white;
   const double premultiplied_alpha = opacity * point::premultiplied_white(image.type());
+  const Shape shape = rotated_shape(image.shape(), options);
+  const auto turned = [&](const Image& samples, double colour, double last) {
+    return rotate_channels(samples, Turn(options.degrees),
+                           with_size(samples.shape(), shape.width, shape.height), (1 - shape.width) / 2.0,
+                           (1 - shape.height) / 2.0, colour, last);
+  };
   return point::mix_by_alpha(
-      image, [&](const Image& samples) { return rotate_channels(samples, options, outside, outside); },
+      image, [&](const Image& samples) { return turned(samples, outside, outside); },
       [&](const Image& samples) {
-        return rotate_channels(samples, options, opacity * premultiplied_alpha, premultiplied_alpha);
+        return turned(samples, opacity * premultiplied_alpha, premultiplied_alpha);
       });
 }
 

@@ -4,11 +4,13 @@
 
 #include <cmath>
 
-#include "base/resolution.hpp"
-#include "base/text.hpp"
+#include "base/syntax.hpp"
 #include "graph/declaration.hpp"
-#include "ops/page/ink.hpp"
-#include "ops/page/paper.hpp"
+#include "ops/binary/forest.hpp"
+#include "ops/page/framing.hpp"
+#include "ops/page/geometry/layout.hpp"
+#include "ops/page/geometry/marks.hpp"
+#include "ops/page/rendering.hpp"
 #include "ops/page/skew.hpp"
 #include "pixkiln/arithmetic.hpp"
 #include "pixkiln/error.hpp"
@@ -22,30 +24,6 @@ namespace pixkiln {
 namespace page {
 namespace {
 
-// The strokes of body text are about this part of an inch wide.
-constexpr double strokes_per_inch = 75;
-// Leaves room above the paper to see its noise in.
-constexpr double working_white = 224;
-
-std::optional<Resolution> plausible_resolution(const Image& image) {
-  const auto& tag = image.metadata().resolution;
-  return tag && is_plausible(*tag, image.shape()) ? tag : std::nullopt;
-}
-
-// Strokes tell it roughly, and a sheet of just the size of A4 or Letter exactly.
-double usual_dpi_for(double stroke, const Shape& shape) {
-  const auto is_sheet = [&](double dpi, double narrow, double wide) {
-    return std::abs(std::min(shape.width, shape.height) / dpi - narrow) < 0.1 &&
-           std::abs(std::max(shape.width, shape.height) / dpi - wide) < 0.1;
-  };
-  const auto distance = [&](double dpi) {
-    const bool fits = is_sheet(dpi, 8.27, 11.69) || is_sheet(dpi, 8.5, 11);
-    return std::abs(std::log(dpi / (stroke * strokes_per_inch))) - (fits ? 0.7 : 0);
-  };
-  constexpr std::array<double, 7> usual{100, 150, 200, 300, 400, 600, 1200};
-  return *std::ranges::min_element(usual, {}, distance);
-}
-
 // A fax has half as many rows to the inch as columns, and OCR would see squat letters.
 Image with_square_pixels(const Image& page) {
   const auto& tag = page.metadata().resolution;
@@ -56,72 +34,112 @@ Image with_square_pixels(const Image& page) {
       .with_metadata({Resolution{dpi, dpi}});
 }
 
-int mark_size(double stroke) {
-  return static_cast<int>(4.5 * stroke);
+Image straightened(const Image& image, double turn) {
+  return turn == 0 ? image : rotate(image, {.degrees = turn});
 }
 
-// A page as dark ink on even paper, and what is known of its ink.
-struct FlatPage {
-  /// Empty for a page that was bits, and so is even already.
-  std::optional<Paper> paper;
-  Image image;
-  Levels levels;
-  Survey survey;
-  double stroke = 0;
-};
-
-FlatPage measured(const std::optional<Paper>& paper, const Image& flat, const Levels& levels,
-                  double expected_stroke) {
-  Survey found = survey(flat, levels);
-  found.stroke = stroke_without_specks(found);
-  return {paper, flat, levels, found, std::clamp(found.stroke.value_or(expected_stroke), 1.0, 64.0)};
+// From these odds on, a pixel belongs to a mark.
+int least_odds_of_ink(const Analysis& found, const Strictness& strictness) {
+  // In a coarse scan, hairlines cover less than half of a pixel, and would break at even odds. At 150 dpi,
+  // Tesseract misreads half as many lines with these odds, and no fewer with lower ones.
+  constexpr std::uint8_t hairline_odds = 118;
+  constexpr double coarse_dpi = 180;
+  // Wider strokes belie the stated resolution.
+  constexpr double thin_stroke = 3;
+  const bool is_thin = !found.is_bilevel && found.dpi < coarse_dpi && found.stroke < thin_stroke;
+  return is_thin ? std::min(strictness.ink, hairline_odds) : strictness.ink;
 }
 
-FlatPage measure_flat(const Paper& paper, int smoothing, double expected_stroke) {
-  const Image flat = paper.divide(working_white, smoothing);
-  return measured(paper, flat, find_levels(flat), expected_stroke);
+Image without_specks(const Image& odds, const Analysis& found, Despeckle despeckle) {
+  const Strictness strictness = strictness_of(despeckle);
+  const int ink = least_odds_of_ink(found, strictness);
+  const auto from = [&](int least) { return threshold(odds, {least - 1, Ink::bright}); };
+  const bool are_surveyed = odds.node() == found.odds.node() && ink == strictness.ink;
+  const Image marks = are_surveyed ? found.survey.bits() : from(ink);
+  const SizeFilter large{static_cast<int>(std::ceil(strictness.least_area * found.stroke * found.stroke))};
+  if (strictness.sure > ink) return binary::pick_components(from(strictness.sure), marks, large);
+  return large.min_area > 1 ? filter_components(marks, large) : marks;
 }
 
-FlatPage flat_page(const Image& grey, bool was_bits) {
-  const auto& resolution = grey.metadata().resolution;
-  double stroke = std::max(resolution.value_or(Resolution{300}).x / strokes_per_inch, 4.0);
-  const Cells cells(grey, mark_size(stroke));
-  const bool inverted = has_light_ink(cells);
-  if (was_bits) return measured(std::nullopt, inverted ? ~grey : grey, {}, stroke);
-  FlatPage page = measure_flat(Paper(inverted ? Cells(grey, mark_size(stroke), true) : cells), 2, stroke);
-  // Strokes that are too wide for the window come out hollow, and so seem narrower than they are.
-  for (int tries = 0; tries < 3 && page.stroke > 1.3 * stroke; ++tries) {
-    stroke = page.stroke;
-    page = measure_flat(Paper({grey, mark_size(stroke), inverted}), 2, stroke);
+int count_dropped_marks(const Analysis& found, const Framing& framing) {
+  const CellMap<Ground>& kinds = found.grounds.kinds;
+  // The model is also in doubt about the rim of a band, and about its empty end.
+  const auto may_bear_writing = [&](Point at) {
+    return (kinds[at] == Ground::paper || (kinds[at] == Ground::tint && found.grounds.written[at] != 0)) &&
+           !any_cell(kinds.around(at), [&](Point near) { return kinds[near] != kinds[at]; });
+  };
+  return static_cast<int>(
+      std::ranges::count_if(found.survey.doubtful_marks(found.letter_area()), [&](const Region& mark) {
+        return framing.shows(mark.cells[0]) && mark.total(may_bear_writing) > mark.size() / 2;
+      }));
+}
+
+// A picture may be the desk, or lie on the other half of a spread.
+bool shows_more_than_paper(const Analysis& found, const Framing& framing) {
+  // Less is the rim of such a one.
+  constexpr double least_share = 0.03;
+  if (!framing.hidden) return true;
+  double shown = 0;
+  double covered = 0;
+  for_each_cell(found.grounds.kinds.area(), [&](Point at) {
+    if (!framing.shows(at)) return;
+    ++shown;
+    const Ground kind = found.grounds.kinds[at];
+    covered += kind == Ground::picture || kind == Ground::tint ? 1 : 0;
+  });
+  return covered >= least_share * shown;
+}
+
+// As in a scan of 75 dpi, whose letters a person can read only by their greys.
+bool has_print_too_small_for_bits(const Analysis& found) {
+  // On a larger page, so many small marks are dust or a printer's screen.
+  constexpr int longest_side = 1000;
+  constexpr std::size_t letters_in_a_few_lines = 100;
+  // In pixels. Nine letters in ten are narrower or lower than this.
+  constexpr double legible_side = 8;
+  if (found.is_bilevel || std::max(found.page.width(), found.page.height()) > longest_side) return false;
+  std::vector<double> sides;
+  for (const Mark& mark : find_marks(found)) {
+    if (mark.ground != Ground::picture) sides.push_back(mark.box.shorter_side());
   }
-  // Smoothing only harms a page without noise, and thin strokes bear less of it.
-  const int smoothing = page.levels.grain == 1 ? 0 : page.stroke < 3.2 ? 1 : 2;
-  return smoothing == 2 ? page : measure_flat(*page.paper, smoothing, stroke);
+  return sides.size() >= letters_in_a_few_lines && quantile(std::move(sides), 0.9) < legible_side;
 }
 
-// A smaller tilt harms OCR less than resampling would, which leaves steps in the outline of bits.
-double turn_for(const Skew& skew, Sample type) {
-  const double degrees = skew.degrees.value_or(0);
-  return std::abs(degrees) < (type == Sample::bit ? 0.25 : 0.1) ? 0 : degrees;
+// What remove_lines() takes from the ink becomes white in the page.
+Image without_rules(const Image& page, const Image& ink, const Image& text) {
+  // A rule's blurred rim goes with it.
+  constexpr Brick rim{5, 5};
+  return select(subtract(dilate(subtract(ink, text), rim), text), 255, page);
 }
 
-Image straightened(const Image& image, double turn, double background = 1) {
-  return turn == 0 ? image : rotate(image, {.degrees = turn, .background = background});
-}
-
-Image automatic_ink(const FlatPage& page, double turn, double dpi) {
-  const Image straight = straightened(page.image, turn, page.levels.paper / 255.0);
-  // Headlines and bars must not make a full stop look like a speck.
-  const double stroke = std::min(page.stroke, std::max(dpi, 300.0) / strokes_per_inch * 2);
-  if (page.paper) return find_ink(straight, page.levels, page.survey.steepness, stroke);
-  return without_specks(turn == 0 ? page.survey.bits : survey(straight, {}).bits, stroke);
-}
-
-Image whitened(const FlatPage& page, double turn) {
-  if (!page.paper) return straightened(page.image, turn);
-  const double darkest_paper =
-      std::max(page.levels.paper - 2.5 * (page.levels.grain - 1) - 1, working_white / 2);
-  return straightened(page.paper->divide(255 * working_white / darkest_paper), turn);
+RenderedPage render(const Analysis& found, Rendering& rendering, const Framing& framing,
+                    const PageOptions& options, PageFacts facts, bool was_bits) {
+  const Metadata metadata{facts.resolution};
+  const bool colour = keeps_colour(options) && !was_bits;
+  const Image ink = without_specks(framing.applied_to(rendering.odds(), 0), found, options.despeckle)
+                        .with_metadata(metadata);
+  const Image text = options.remove_lines ? remove_lines(ink) : ink;
+  if (!colour && !options.keep_grey) {
+    facts.picture_lost = shows_more_than_paper(found, framing) && rendering.needs_colour();
+    facts.marks_dropped = count_dropped_marks(found, framing);
+    return {{text, facts}};
+  }
+  Image kept = framing.applied_to(colour ? rendering.colour() : rendering.grey(), 1);
+  const auto bits_of = [&](std::initializer_list<Ground> kinds) {
+    return threshold(framing.applied_to(rendering.mask_of(kinds), 0), {0, Ink::bright});
+  };
+  if (options.remove_lines) {
+    const Image guarded = colour ? bits_of({Ground::tint, Ground::picture}) : bits_of({Ground::picture});
+    kept = select(guarded, kept, without_rules(kept, ink, text));
+  }
+  RenderedPage rendered{{kept.with_metadata(metadata), facts}};
+  if (colour && has_print_too_small_for_bits(found)) {
+    const Image all = bits_of({Ground::paper, Ground::tint, Ground::picture, Ground::outside});
+    rendered.parts = {text, all, all};
+  } else if (colour) {
+    rendered.parts = {text, bits_of({Ground::tint, Ground::picture}), bits_of({Ground::picture})};
+  }
+  return rendered;
 }
 
 Image tesseract_ink(const Image& image, Binarization threshold, double dpi) {
@@ -131,51 +149,90 @@ Image tesseract_ink(const Image& image, Binarization threshold, double dpi) {
   return sauvola(image, {.radius = std::clamp(window / 2, 2, 8000)});
 }
 
+RenderedPage render_as_tesseract(const Image& image, const std::optional<Framing>& framing, double turn,
+                                 const PageOptions& options, const PageFacts& facts) {
+  const Image opaque = image.type() == Sample::bit ? image : eight_bit(over_white(image));
+  const Image unmoved = tesseract_ink(opaque, options.threshold, facts.resolution->x);
+  const Image moved =
+      framing ? threshold(framing->applied_to(eight_bit(unmoved), 1), {127}) : straightened(unmoved, turn);
+  const Image ink = moved.with_metadata({facts.resolution});
+  return {{options.remove_lines ? remove_lines(ink) : ink, facts}};
+}
+
 }  // namespace
+
+std::vector<RenderedPage> render_pages(const Image& image, const PageOptions& options) {
+  check_options(options);
+  const bool automatic = options.threshold == Binarization::automatic;
+  const bool bits = image.type() == Sample::bit;
+  const bool straighten = straightens(options);
+  const bool has_geometry = wants_geometry(options);
+  PageFacts facts{options.dpi ? Resolution{*options.dpi, *options.dpi} : image.metadata().resolution};
+  if (options.threshold == Binarization::otsu && !straighten && !has_geometry && !options.remove_lines)
+    return {{{otsu(bits ? image : eight_bit(over_white(image))).with_metadata({facts.resolution}), facts}}};
+
+  Image page = as_page(image);
+  if (options.dpi) page = page.with_metadata({facts.resolution});
+  if (automatic) page = with_square_pixels(page);
+  facts.resolution = page.metadata().resolution;
+  facts.resolution_assumed = !facts.resolution;
+  std::optional<Analysis> found;
+  if (automatic || straighten || has_geometry || facts.resolution_assumed)
+    found = analyse(page, {bits, options.despeckle, straighten && !has_geometry});
+  if (facts.resolution_assumed) facts.resolution = {found->dpi, found->dpi};
+  // A stroke of bold body text, which the model may have missed.
+  constexpr double widest_mark_inches = 0.06;
+  std::optional<Rendering> rendering;
+  if (automatic) rendering.emplace(*found, static_cast<int>(widest_mark_inches * found->dpi));
+
+  std::vector placed{PlacedPage{{}, facts}};
+  if (has_geometry) placed = lay_out(*found, options, facts);
+  std::vector<RenderedPage> pages;
+  for (auto& [framing, own] : placed) {
+    if (straighten && !framing) own.skew = found->skew();
+    const double turn = framing ? 0 : turn_for(own.skew.value_or(Skew{}), bits);
+    RenderedPage& rendered = pages.emplace_back(
+        automatic ? render(*found, *rendering, framing ? *framing : frame(*found, turn), options, own, bits)
+                  : render_as_tesseract(image, framing, turn, options, own));
+    if (rendered.parts)
+      rendered.page.image =
+          rendered.page.image.with_metadata({own.resolution, {}, image.metadata().icc_profile});
+    rendered.dropped = own.blank;
+    rendered.moved = framing || turn != 0;
+  }
+  return pages;
+}
+
+RenderedPage render_page(const Image& image, const PageOptions& options) {
+  PageOptions for_one_page = options;
+  for (const auto& [name, step] :
+       {std::pair("split", &PageOptions::split), {"drop_blank", &PageOptions::drop_blank}}) {
+    if ((options.*step).value_or(false)) {
+      throw ArgumentError(
+          fmt::format("clean_page gives exactly one page; call clean_pages for {}", spell_flag(name)));
+    }
+    for_one_page.*step = false;
+  }
+  return std::move(render_pages(image, for_one_page)[0]);
+}
 
 }  // namespace page
 
-CleanPage clean_page(const Image& image, const PageOptions& options) {
-  page::check_options(options);
-  const bool automatic = options.threshold == Binarization::automatic;
-  const bool bits = image.type() == Sample::bit;
-  const bool straighten = options.deskew.value_or(automatic);
-  const Image opaque = bits ? image : eight_bit(over_white(image));
-  PageFacts facts{options.dpi ? Resolution{*options.dpi, *options.dpi} : image.metadata().resolution};
-  if (options.threshold == Binarization::otsu && !straighten && !options.remove_lines)
-    return {otsu(opaque).with_metadata({facts.resolution}), facts};
-
-  Image grey = page::in_grey(image).with_metadata(
-      {options.dpi ? facts.resolution : page::plausible_resolution(image)});
-  if (automatic) grey = page::with_square_pixels(grey);
-  const page::FlatPage flat = page::flat_page(grey, bits);
-  facts.resolution_assumed = !grey.metadata().resolution;
-  const double assumed = flat.survey.stroke ? page::usual_dpi_for(flat.stroke, grey.shape()) : 300;
-  facts.resolution = grey.metadata().resolution.value_or(Resolution{assumed, assumed});
-  if (straighten) facts.skew = page::skew_of_bits(flat.survey.bits);
-  const double turn = page::turn_for(facts.skew.value_or(Skew{}), image.type());
-
-  const auto ink = [&] {
-    const Image found =
-        automatic
-            ? page::automatic_ink(flat, turn, facts.resolution->x)
-            : page::straightened(page::tesseract_ink(opaque, options.threshold, facts.resolution->x), turn);
-    return found.with_metadata({facts.resolution});
-  };
-  if (!options.keep_grey) return {options.remove_lines ? remove_lines(ink()) : ink(), facts};
-  Image kept = page::whitened(flat, turn);
-  if (options.remove_lines) {
-    const Image all = ink();
-    const Image text = remove_lines(all);
-    kept = select(subtract(dilate(subtract(all, text), {5, 5}), text), 255, kept);
+std::vector<CleanPage> clean_pages(const Image& image, const PageOptions& options) {
+  std::vector<CleanPage> pages;
+  for (page::RenderedPage& rendered : page::render_pages(image, options)) {
+    if (!rendered.dropped) pages.push_back(std::move(rendered.page));
   }
-  return {kept.with_metadata({facts.resolution}), facts};
+  return pages;
+}
+
+CleanPage clean_page(const Image& image, const PageOptions& options) {
+  return page::render_page(image, options).page;
 }
 
 Skew find_skew(const Image& image) {
-  if (image.type() == Sample::bit) return page::skew_of_bits(image);
-  const Image grey = page::in_grey(image).with_metadata({page::plausible_resolution(image)});
-  return page::skew_of_bits(page::flat_page(grey, false).survey.bits);
+  if (image.type() == Sample::bit) return page::SkewSearch(image).finish();
+  return page::analyse(page::as_page(image), {.expects_skew = true}).skew();
 }
 
 PIXKILN_OPERATION(deskew, NoOptions) {
@@ -188,7 +245,8 @@ PIXKILN_OPERATION(deskew, NoOptions) {
 Image deskew(const Image& image) {
   deskew_declaration().check(image, {});
   return graph::make_later("deskew", image.shape(), {image}, [](const std::vector<Image>& inputs) {
-    return page::straightened(inputs[0], page::turn_for(find_skew(inputs[0]), inputs[0].type()));
+    return page::straightened(inputs[0],
+                              page::turn_for(find_skew(inputs[0]), inputs[0].type() == Sample::bit));
   });
 }
 

@@ -1,6 +1,8 @@
 // The rules of tables and forms.
 #include "graph/declaration.hpp"
+#include "ops/binary/masks.hpp"
 #include "ops/binary/words.hpp"
+#include "pixkiln/arithmetic.hpp"
 #include "pixkiln/components.hpp"
 #include "pixkiln/morphology.hpp"
 #include "pixkiln/page.hpp"
@@ -18,6 +20,13 @@ constexpr int most_line_dpi = 100000;
 void takes_ruled_page(graph::Declaration<LineOptions>& declare) {
   declare.input("image", {Sample::bit});
   declare.number("dpi", &LineOptions::dpi, "0 is the image's resolution, or else 300", 0, most_line_dpi);
+}
+
+// Any other bytes stay as they are, to be refused: a grey page would count as all ink. Waits for the device.
+Image bits_of_comparison(const Image& image) {
+  if (image.type() != Sample::u8 || image.channels() != 1 || sum((image > 0) & (image < 255))[0] > 0)
+    return image;
+  return binary::as_bits("lines", image);
 }
 
 struct RuleSizes {
@@ -62,31 +71,33 @@ Image crossing_strokes(const Image& rules, const Image& rest, const RuleSizes& s
 }  // namespace
 
 PIXKILN_OPERATION(horizontal_lines, LineOptions) {
-  declare.help("Of bits: Tesseract's mask of level lines.");
+  declare.help("Of bits or a comparison: Tesseract's mask of level lines.");
   takes_ruled_page(declare);
   declare.example("dpi=100");
   declare.calls(horizontal_lines);
 }
 
 Image horizontal_lines(const Image& image, const LineOptions& options) {
-  horizontal_lines_declaration().check(image, options);
-  return tesseract_mask(image, options, false);
+  const Image bits = bits_of_comparison(image);
+  horizontal_lines_declaration().check(bits, options);
+  return tesseract_mask(bits, options, false);
 }
 
 PIXKILN_OPERATION(vertical_lines, LineOptions) {
-  declare.help("Of bits: Tesseract's mask of upright lines.");
+  declare.help("Of bits or a comparison: Tesseract's mask of upright lines.");
   takes_ruled_page(declare);
   declare.example("dpi=100");
   declare.calls(vertical_lines);
 }
 
 Image vertical_lines(const Image& image, const LineOptions& options) {
-  vertical_lines_declaration().check(image, options);
-  return tesseract_mask(image, options, true);
+  const Image bits = bits_of_comparison(image);
+  vertical_lines_declaration().check(bits, options);
+  return tesseract_mask(bits, options, true);
 }
 
 PIXKILN_OPERATION(remove_lines, LineOptions) {
-  declare.help("Of bits: take out rules, and keep the strokes that cross them.");
+  declare.help("Of bits or a comparison: take out rules, and keep the strokes that cross them.");
   takes_ruled_page(declare);
   declare.example("dpi=100");
   declare.calls(remove_lines);
@@ -95,9 +106,10 @@ PIXKILN_OPERATION(remove_lines, LineOptions) {
 // Tesseract's masks will not do here: their closing joins bold letters into lines, and those that sit on a
 // rule into its mask.
 Image remove_lines(const Image& image, const LineOptions& options) {
-  remove_lines_declaration().check(image, options);
-  const RuleSizes sizes = rule_sizes(image, options);
-  const Image thin = without_solids(image, sizes);
+  const Image bits = bits_of_comparison(image);
+  remove_lines_declaration().check(bits, options);
+  const RuleSizes sizes = rule_sizes(bits, options);
+  const Image thin = without_solids(bits, sizes);
   const auto runs = [&](bool upright, int length) {
     return open(close_safe(thin, along_rule(upright, 2)), along_rule(upright, length));
   };
@@ -108,11 +120,11 @@ Image remove_lines(const Image& image, const LineOptions& options) {
                                   open(upright_runs, along_rule(true, 2 * sizes.length)));
   const Image rules = seed_fill(long_runs, combine(level_runs, Logic::either, upright_runs));
   // A scanned rule has a ragged fringe.
-  const Image rest = combine(image, Logic::only_first, dilate(rules));
+  const Image rest = combine(bits, Logic::only_first, dilate(rules));
   const Image crossing =
       combine(crossing_strokes(combine(level_runs, Logic::both, rules), rest, sizes, false), Logic::either,
               crossing_strokes(combine(upright_runs, Logic::both, rules), rest, sizes, true));
-  return combine(rest, Logic::either, combine(image, Logic::both, crossing));
+  return combine(rest, Logic::either, combine(bits, Logic::both, crossing));
 }
 
 }  // namespace pixkiln

@@ -15,6 +15,7 @@ namespace {
 
 // Somewhat past the 15 that are promised, so that a peak there has two sides.
 constexpr double widest_degrees = 16.4;
+constexpr double sweep_step = 0.4;
 
 double slope_at(double degrees) {
   return std::tan(degrees * std::numbers::pi / 180);
@@ -30,19 +31,14 @@ class RowProfiles {
                 2),
         counts_(count_outline(bits)) {}
 
-  [[nodiscard]] std::vector<double> sharpness(const std::vector<double>& angles) const {
+  /// A row of sums for each angle.
+  [[nodiscard]] Download at(const std::vector<double>& angles) const {
     std::vector<float> slopes(angles.size());
     std::ranges::transform(angles, slopes.begin(), [&](double degrees) {
       return static_cast<float>(-slope_at(degrees) * cell_[0] / cell_[1]);
     });
     const Shape shape{rows_ + 2 * margin_, static_cast<int>(angles.size()), 1, Sample::f32};
-    const Download fetched(project_outline(shape, std::move(slopes)));
-    std::vector<double> scores(shape.height);
-    for (int angle = 0; angle < shape.height; ++angle) {
-      const auto* sums = fetched.pixels().row<float>(angle);
-      for (int y = 2; y < shape.width; ++y) scores[angle] += std::pow(sums[y] - sums[y - 2], 2);
-    }
-    return scores;
+    return Download(project_outline(shape, std::move(slopes)));
   }
 
  private:
@@ -90,30 +86,52 @@ std::vector<double> angles_around(double centre, double step, int reach) {
   return angles;
 }
 
-// In steps from the middle, by a parabola through the best score and its neighbours.
-double peak_of(const std::vector<double>& scores) {
+std::vector<double> sharpness_of(const Download& profiles) {
+  const PixelView rows = profiles.pixels();
+  std::vector<double> scores(rows.shape.height);
+  for (int angle = 0; angle < rows.shape.height; ++angle) {
+    const auto* sums = rows.row<float>(angle);
+    for (int y = 2; y < rows.shape.width; ++y) scores[angle] += std::pow(sums[y] - sums[y - 2], 2);
+  }
+  return scores;
+}
+
+struct Peak {
+  /// From the middle score.
+  double steps;
+  double score;
+};
+
+// Of a parabola through the best score and its neighbours.
+Peak peak_of(const std::vector<double>& scores) {
   const auto best = std::ranges::max_element(scores);
   const auto place = static_cast<double>(best - scores.begin()) - static_cast<double>(scores.size() - 1) / 2;
-  if (best == scores.begin() || best == scores.end() - 1) return place;
-  return place + (best[1] - best[-1]) / (2 * (2 * best[0] - best[-1] - best[1]));
+  if (best == scores.begin() || best == scores.end() - 1) return {place, *best};
+  const double rise = (best[1] - best[-1]) / 2;
+  const double shift = rise / (2 * best[0] - best[-1] - best[1]);
+  return {place + shift, *best + rise * shift / 2};
+}
+
+graph::Int2 sweep_cell(const Image& bits) {
+  const int strip = bits.width() < 1400 ? 8 : bits.width() < 3600 ? 16 : 32;
+  return {strip, std::clamp(bits.width() / 700, 1, 512)};
 }
 
 }  // namespace
 
-Skew skew_of_bits(const Image& bits) {
-  constexpr double least_confidence = 2;
-  constexpr double sweep_step = 0.4;
-  const Image page = graph::in_whole_words(bits);
-  const int strip = page.width() < 1400 ? 8 : page.width() < 3600 ? 16 : 32;
-  const int coarse_rows = std::clamp(page.width() / 700, 1, 512);
+SkewSearch::SkewSearch(const Image& bits)
+    : bits_(graph::in_whole_words(bits)),
+      sweep_(
+          RowProfiles(bits_, sweep_cell(bits_))
+              .at(angles_around(0, sweep_step, static_cast<int>(std::lround(widest_degrees / sweep_step))))) {
+}
 
-  std::vector<double> sweep =
-      RowProfiles(page, {strip, coarse_rows})
-          .sharpness(
-              angles_around(0, sweep_step, static_cast<int>(std::lround(widest_degrees / sweep_step))));
+Skew SkewSearch::finish() const {
+  constexpr double least_confidence = 2;
+  std::vector<double> sweep = sharpness_of(sweep_);
   const double best = std::ranges::max(sweep);
   if (best == 0) return {};
-  const double rough = peak_of(sweep) * sweep_step;
+  const double rough = peak_of(sweep).steps * sweep_step;
   const auto middle = sweep.begin() + std::ssize(sweep) / 2;
   std::ranges::nth_element(sweep, middle);
   const double confidence = best / *middle;
@@ -121,11 +139,16 @@ Skew skew_of_bits(const Image& bits) {
     return {std::nullopt, confidence};
 
   constexpr double fine_step = 0.08;
-  const RowProfiles fine(page, {strip, divide_up(coarse_rows, 4)});
-  const double degrees = rough + peak_of(fine.sharpness(angles_around(rough, fine_step, 6))) * fine_step;
+  const auto [strip, rows] = sweep_cell(bits_);
+  std::vector<double> angles = angles_around(rough, fine_step, 6);
+  angles.push_back(0);
+  std::vector<double> scores = sharpness_of(RowProfiles(bits_, {strip, divide_up(rows, 4)}).at(angles));
+  const double level = scores.back();
+  scores.pop_back();
+  const Peak tilted = peak_of(scores);
   // A few words hardly tell one small angle from another, and a page is more likely straight than not.
-  const std::vector<double> level_and_tilted = fine.sharpness({0, degrees});
-  return {level_and_tilted[0] > 0.985 * level_and_tilted[1] ? 0 : degrees, confidence};
+  constexpr double nearly_as_sharp = 0.985;
+  return {level > nearly_as_sharp * tilted.score ? 0 : rough + tilted.steps * fine_step, confidence};
 }
 
 }  // namespace pixkiln::page

@@ -7,23 +7,29 @@
 
 namespace pixkiln {
 
-Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options) {
-  std::vector<panorama::LayerInfo> infos;
-  for (const Image& layer : layers) {
-    graph::require_type("blend", layer, {Sample::u8, Sample::u16, Sample::f32});
-    graph::require_device("blend", graph::device_of(layers[0]), {layer});
-    if (layer.type() != layers[0].type() ||
-        colour_channels(layer.shape()) != colour_channels(layers[0].shape())) {
-      throw ArgumentError(fmt::format("blend: layers must agree in type and colours, and two are {} and {}",
-                                      to_string(layers[0].shape()), to_string(layer.shape())));
+std::vector<panorama::LayerInfo> panorama::describe_alike(std::string_view job,
+                                                          const std::vector<Image>& images) {
+  std::vector<LayerInfo> infos;
+  for (const Image& image : images) {
+    graph::require_type(job, image, {Sample::u8, Sample::u16, Sample::f32});
+    graph::require_device(job, graph::device_of(images[0]), {image});
+    if (image.type() != images[0].type() ||
+        colour_channels(image.shape()) != colour_channels(images[0].shape())) {
+      throw ArgumentError(fmt::format("{}: the images must agree in type and colours, and two are {} and {}",
+                                      job, to_string(images[0].shape()), to_string(image.shape())));
     }
-    infos.push_back({layer.shape(), layer.metadata()});
+    infos.push_back({image.shape(), image.metadata()});
   }
-  const panorama::Layout layout(infos, options);
+  return infos;
+}
+
+Image blend_layers(const std::vector<Image>& layers, const LayerBlendOptions& options) {
+  const panorama::Layout layout(panorama::describe_alike("blend", layers), options);
   const auto blend = [layout, options](const std::vector<Image>& evaluated) {
     std::vector<panorama::LayerRows> parts;
     parts.reserve(evaluated.size());
-    for (const Image& layer : evaluated) parts.push_back({static_cast<int>(parts.size()), 0, layer});
+    for (const Image& layer : evaluated)
+      parts.push_back({static_cast<int>(parts.size()), 0, layout.converted(layer)});
     panorama::Blender blender(evaluated[0].context(), layout, options);
     do {
       for (const panorama::LayerRows& rows : parts) blender.survey(rows);

@@ -9,6 +9,7 @@
 #include "ops/panorama/layer_pixels.cl.hpp"
 #include "ops/panorama/paste.cl.hpp"
 #include "ops/panorama/survey.cl.hpp"
+#include "pixkiln/point.hpp"
 #include "runtime/transfers.hpp"
 
 namespace pixkiln::panorama {
@@ -39,13 +40,37 @@ runtime::Program start_layer_program(const runtime::Device& device, std::string_
   return program;
 }
 
+// `corner` is where the rows start in the cells.
+void add_to_cells(runtime::Device& device, const graph::Surface& rows, Int2 corner, int bits,
+                  const graph::Surface& sums) {
+  device.launch(start_layer_program(device, "survey", rows.shape).add(kernels::survey),
+                cell_grid(device, sums.shape, 2 * bits),
+                runtime::Arguments(rows, size_of(rows.shape), corner, bits, size_of(sums.shape), sums));
+}
+
 }  // namespace
 
 float white_of(Sample type) {
   return static_cast<float>(facts_of(type).highest);
 }
 
+void Blender::survey_narrow_overlaps(const LayerRows& rows) {
+  const Rect& area = layout_.areas[rows.layer];
+  const Rect place{area.x, area.y + rows.top, area.width, rows.pixels.height()};
+  narrow_->take_pixels(ranks_[rows.layer], place, [&](const Rect& part) {
+    const Shape shape{part.width, part.height, 4, Sample::f32};
+    const graph::Task read = [shape](runtime::Device& device, std::span<const graph::Surface> inputs) {
+      graph::Surface pixels = graph::allocate_zeroed(device, shape);
+      add_to_cells(device, inputs[0], {}, 0, pixels);
+      return pixels;
+    };
+    const Image pixels = crop(rows.pixels, {part.x - place.x, part.y - place.y, part.width, part.height});
+    return graph::make_image("survey", shape, read, {pixels});
+  });
+}
+
 void Blender::survey(const LayerRows& rows) {
+  if (narrow_) return survey_narrow_overlaps(rows);
   const Rect& area = layout_.areas[rows.layer];
   const Rect all = cells_under(area, bits_);
   const Shape shape{all.width, all.height, 4, Sample::f32};
@@ -56,11 +81,7 @@ void Blender::survey(const LayerRows& rows) {
                                                  std::span<const graph::Surface> inputs) {
     graph::Surface whole = inputs.size() > 1 ? inputs[1] : graph::allocate_zeroed(device, shape);
     const graph::Surface sums = whole.view({0, cells.y - all.y, cells.width, cells.height});
-    device.launch(start_layer_program(device, "survey", inputs[0].shape).add(kernels::survey),
-                  cell_grid(device, sums.shape, 2 * bits),
-                  runtime::Arguments(inputs[0], size_of(inputs[0].shape),
-                                     Int2{place.x - (cells.x << bits), place.y - (cells.y << bits)}, bits,
-                                     size_of(sums.shape), sums));
+    add_to_cells(device, inputs[0], {place.x - (cells.x << bits), place.y - (cells.y << bits)}, bits, sums);
     return whole;
   };
   std::vector inputs{rows.pixels};
@@ -78,7 +99,7 @@ Survey Blender::read_sums(const Rect& area) const {
   const PixelView sums = download.pixels();
   const auto side = [&](int cell, int pixels) { return std::min(1 << bits_, pixels - (cell << bits_)); };
   Survey cells({area, grid().period});
-  cells.window.for_each([&](int x, int y, std::size_t at) {
+  cells.window.share_each([&](int x, int y, std::size_t at) {
     const float* sum = sums.row<float>(y - area.y) + 4 * (x - area.x);
     if (sum[3] == 0) return;
     const auto whole = static_cast<float>(side(x, layout_.shape.width) * side(y, layout_.shape.height));
@@ -129,7 +150,8 @@ void Blender::paste(int layer, int first_row, const graph::Surface& pixels, int 
   device().launch(
       program.add(kernels::paste), cell_grid(device(), runs, bits_),
       runtime::Arguments(rows, place.width, size_of(runs), Int2{place.x, place.y}, fields_[ranks_[layer]],
-                         bits_, last, last_step, std::array{gain[0], gain[1], gain[2], 1.0F}, knee_,
+                         bits_, last, last_step, std::array{gain[0], gain[1], gain[2], 1.0F},
+                         options_.match_exposure ? clipping_knee : 0.0F, knee_,
                          white_of(result.type) / white_of(layout_.type),
                          tile.view({place.x, place.y - top, place.width, place.height})));
 }

@@ -7,6 +7,7 @@
 
 #include "graph/surface.hpp"
 #include "ops/panorama/corrections.hpp"
+#include "ops/panorama/narrow_overlaps.hpp"
 #include "ops/panorama/seams.hpp"
 #include "pixkiln/blend.hpp"
 
@@ -17,14 +18,23 @@ struct LayerInfo {
   Metadata metadata;
 };
 
+/// Throws ArgumentError unless the images agree in device, colours and a type that layers can have.
+std::vector<LayerInfo> describe_alike(std::string_view job, const std::vector<Image>& images);
+
 /// Throws ArgumentError for a size or position past the limits.
 Rect checked_place(const Rect& area);
 
 /// Where everything lies. Needs no device.
 struct Layout {
   /// The layers must agree in type and colours. Throws ArgumentError for wrong options, and for a canvas
-  /// past the limits.
-  Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& options);
+  /// past the limits, in the name of the `job`.
+  Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& options,
+         std::string_view job = "blend");
+
+  /// Whether the layer has another ICC profile than the result.
+  [[nodiscard]] bool needs_conversion(const LayerInfo& layer) const;
+  /// The image in the result's profile. If that takes a conversion, it waits for the device.
+  [[nodiscard]] Image converted(const Image& image) const;
 
   /// Of the layers.
   Sample type;
@@ -37,6 +47,10 @@ struct Layout {
 
 /// The value of white, and of opaque.
 float white_of(Sample type);
+
+/// Matching exposures leaves white as it is, since it may be clipped. Greys from this share of white on lead
+/// up to it.
+inline constexpr float clipping_knee = 0.85F;
 
 /// Whole rows of a layer, from its row `top` on.
 struct LayerRows {
@@ -55,8 +69,8 @@ class Blender {
 
   /// Takes each row of each layer once, top to bottom, and one layer after the other.
   void survey(const LayerRows& rows);
-  /// False if an overlap is too narrow for the grid, which has therefore become finer and needs the survey
-  /// again. `mask_of`, if there is one, is asked for each layer after the first, and decides the seams.
+  /// False if an overlap is too narrow for the grid, and needs the survey again to compare its pixels.
+  /// `mask_of`, if there is one, is asked for each layer after the first, and decides the seams.
   [[nodiscard]] bool plan(const std::function<Mask(int layer)>& mask_of = {});
 
   /// `parts` holds, in any order, all the layers' rows that reach into these rows of the result.
@@ -66,12 +80,11 @@ class Blender {
 
   /// Whether any of the result is the layer's.
   [[nodiscard]] bool shows(int layer) const { return shown_[ranks_[layer]]; }
-  /// Whether the layer overlaps a neighbour, but too narrowly to compare them.
-  [[nodiscard]] bool has_narrow_overlap(int layer) const { return narrow_[ranks_[layer]]; }
 
  private:
   [[nodiscard]] runtime::Device& device() const { return *context_.runtime(); }
   [[nodiscard]] Window grid() const;
+  void survey_narrow_overlaps(const LayerRows& rows);
   [[nodiscard]] Survey read_sums(const Rect& area) const;
   /// Lays a layer's rows, from its `first_row` on, over a tile that starts at the result's row `top`.
   void paste(int layer, int first_row, const graph::Surface& pixels, int top,
@@ -96,7 +109,9 @@ class Blender {
   std::vector<Colour> gains_;
   std::vector<DeviceGrid> fields_;
   std::vector<bool> shown_;
-  std::vector<bool> narrow_;
+  /// Kept for the second survey, if there is one.
+  Seams seams_;
+  std::optional<NarrowOverlaps> narrow_;
   Owners owners_;
   runtime::BufferPtr owners_on_device_;
   /// Float colours are corrected as logarithms above this, and as they are below.

@@ -4,6 +4,7 @@
 #include "ops/panorama/corrections.hpp"
 
 #include <cmath>
+#include <optional>
 
 #include "graph/schedule.hpp"
 #include "ops/panorama/add_band.cl.hpp"
@@ -85,10 +86,10 @@ Float4 gap_at(std::span<const Survey> layers, int layer, const NearbyOwners& nea
 struct SeamMarks {
   SeamMarks(std::span<const Survey> layers, const Owners& owners, int layer)
       : gaps(layers[layer].window), shares(gaps.window), field(Window{gaps.window.area}.grown(1)) {
-    gaps.window.for_each([&](int x, int y, std::size_t at) {
+    gaps.window.share_each([&](int x, int y, std::size_t at) {
       if (owners(x, y) == layer) shares.values[at] = 1;
     });
-    field.window.for_each([&](int x, int y, std::size_t at) {
+    field.window.share_each([&](int x, int y, std::size_t at) {
       const int owner = owners(x, y);
       field.values[at][3] = owner == layer ? 1 : 0;
       float own_around = 0;
@@ -96,7 +97,7 @@ struct SeamMarks {
       if (own_around == 0 || own_around == 9) return;
       // It stays opaque under a later layer that fades in, or a third would show through.
       if (owner > layer) field.values[at][3] = 1;
-      if (gaps.window.index(x, y) >= 0)
+      if (Window{gaps.window.area}.index(x, y) >= 0)
         gaps.at(x, y) = gap_at(layers, layer, NearbyOwners(owners, x, y), x, y);
     });
   }
@@ -187,10 +188,16 @@ std::vector<DeviceGrid> correction_fields(runtime::Device& device, std::span<con
   std::vector<DeviceGrid> fields;
   std::vector<DeviceGrid> own_gaps;
   GapPyramid pyramid(device, owners.window, levels);
-  for (int layer = 0; layer < std::ssize(layers); ++layer) {
-    const SeamMarks marks(layers, owners, layer);
-    fields.push_back(send_grid(device, marks.field));
-    if (layers.size() > 1) own_gaps.push_back(pyramid.add(marks));
+  // A layer for each core at a time, since much of the work is to get fresh memory.
+  const std::size_t cores = core_count();
+  for (std::size_t first = 0; first < layers.size(); first += cores) {
+    std::vector<std::optional<SeamMarks>> batch(std::min(cores, layers.size() - first));
+    share_out(batch.size(),
+              [&](std::size_t i) { batch[i].emplace(layers, owners, static_cast<int>(first + i)); });
+    for (const std::optional<SeamMarks>& marks : batch) {
+      fields.push_back(send_grid(device, marks.value().field));
+      if (layers.size() > 1) own_gaps.push_back(pyramid.add(marks.value()));
+    }
   }
   if (own_gaps.empty()) return fields;
   pyramid.collapse();

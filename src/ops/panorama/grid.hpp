@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/areas.hpp"
+#include "base/cores.hpp"
 #include "base/layout.hpp"
 
 namespace pixkiln::panorama {
@@ -17,6 +18,18 @@ constexpr Rect cells_under(const Rect& area, int bits) {
   return {x, y, ((area.x + area.width - 1) >> bits) + 1 - x, ((area.y + area.height - 1) >> bits) + 1 - y};
 }
 
+/// Calls visit(first, end) for bands that make up `lines` rows or columns of `length` cells, on all cores.
+template <typename Visit>
+void share_lines(int lines, int length, Visit visit) {
+  // Fewer are not worth waking a core for.
+  constexpr int cells_in_band = 4096;
+  const int band = divide_up(cells_in_band, std::max(length, 1));
+  share_out(divide_up(lines, band), [&](std::size_t number) {
+    const int first = static_cast<int>(number) * band;
+    visit(first, std::min(first + band, lines));
+  });
+}
+
 /// A rectangle of cells, on a plane that repeats along each axis whose period is not 0.
 struct Window {
   Rect area;
@@ -25,10 +38,11 @@ struct Window {
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(area.width) * area.height; }
 
   /// Row by row, or -1 outside.
-  [[nodiscard]] std::ptrdiff_t index(int x, int y) const {
-    x = place(x - area.x, area.width, period.x);
-    y = place(y - area.y, area.height, period.y);
-    return x < 0 || y < 0 ? -1 : std::ptrdiff_t{y} * area.width + x;
+  [[nodiscard, gnu::always_inline]] std::ptrdiff_t index(int x, int y) const {
+    x -= area.x;
+    y -= area.y;
+    return is_below(x, area.width) && is_below(y, area.height) ? std::ptrdiff_t{y} * area.width + x
+                                                               : index_past_rim(x, y);
   }
 
   /// Never past one whole period, so that no cell is there twice.
@@ -42,18 +56,29 @@ struct Window {
   /// Calls visit(x, y, index).
   template <typename Visit>
   void for_each(Visit visit) const {
-    std::size_t at = 0;
-    for (int y = area.y; y < area.y + area.height; ++y) {
+    for_rows(0, area.height, visit);
+  }
+  /// The same on all cores. Each row is one thread's.
+  template <typename Visit>
+  void share_each(Visit visit) const {
+    share_lines(area.height, area.width, [&](int first, int end) { for_rows(first, end, visit); });
+  }
+
+ private:
+  template <typename Visit>
+  void for_rows(int first, int end, Visit& visit) const {
+    std::size_t at = static_cast<std::size_t>(first) * area.width;
+    for (int y = area.y + first; y < area.y + end; ++y) {
       for (int x = area.x; x < area.x + area.width; ++x) visit(x, y, at++);
     }
   }
 
- private:
-  static int place(int i, int size, int period) {
-    if (i >= 0 && i < size) return i;
-    if (period == 0) return -1;
-    i -= round_down(i, period);
-    return i < size ? i : -1;
+  static bool is_below(int i, int size) { return static_cast<unsigned>(i) < static_cast<unsigned>(size); }
+  // Kept apart, since index() is inlined into every loop over cells.
+  [[nodiscard, gnu::noinline, gnu::pure]] std::ptrdiff_t index_past_rim(int x, int y) const {
+    if (period.x > 0) x -= round_down(x, period.x);
+    if (period.y > 0) y -= round_down(y, period.y);
+    return is_below(x, area.width) && is_below(y, area.height) ? std::ptrdiff_t{y} * area.width + x : -1;
   }
 };
 
@@ -67,7 +92,7 @@ struct Grid {
   explicit Grid(const Window& its_window = {}, T fill = {})
       : window(its_window), outside(fill), values(window.size(), fill) {}
 
-  [[nodiscard]] const T& operator()(int x, int y) const {
+  [[nodiscard, gnu::always_inline]] const T& operator()(int x, int y) const {
     const std::ptrdiff_t at = window.index(x, y);
     return at < 0 ? outside : values[at];
   }

@@ -2,7 +2,6 @@
 #include <map>
 #include <set>
 
-#include "base/cores.hpp"
 #include "ops/panorama/seams.hpp"
 
 namespace pixkiln::panorama {
@@ -51,14 +50,19 @@ Grid<float> depths_of(const Survey& layer, const Grid<Cover>& best) {
   Grid<float> depths(layer.window.grown(1));
   const auto& [area, period] = depths.window;
   float* values = depths.values.data();
-  depths.window.for_each(
+  depths.window.share_each(
       [&](int x, int y, std::size_t at) { values[at] = layer(x, y).cover < best(x, y) ? 0 : bottomless; });
-  SquareSpreader spreader;
-  for (std::ptrdiff_t y = 0; y < area.height; ++y)
-    spreader.spread(values + y * area.width, area.width, 1, area.width == period.x);
-  for (int x = 0; x < area.width; ++x)
-    spreader.spread(values + x, area.height, area.width, area.height == period.y);
-  depths.window.for_each([&](int x, int y, std::size_t at) {
+  const auto spread = [&](int lines, std::ptrdiff_t line_step, int length, std::ptrdiff_t step,
+                          bool is_ring) {
+    share_lines(lines, length, [&](int first, int end) {
+      SquareSpreader spreader;
+      for (int line = first; line < end; ++line)
+        spreader.spread(values + line * line_step, length, step, is_ring);
+    });
+  };
+  spread(area.height, area.width, area.width, 1, area.width == period.x);
+  spread(area.width, 1, area.height, area.width, area.height == period.y);
+  depths.window.share_each([&](int x, int y, std::size_t at) {
     values[at] = best(x, y) == Cover::none ? 0 : std::sqrt(values[at]);
   });
   return depths;
@@ -82,23 +86,25 @@ void for_each_seam_edge(const Owners& owners, Visit visit) {
 Seams midway_seams(std::span<const Survey> layers, const Window& canvas) {
   Grid<Cover> best(canvas);
   for (const Survey& layer : layers) {
-    layer.window.for_each(
+    layer.window.share_each(
         [&](int x, int y, std::size_t at) { best.at(x, y) = std::max(best(x, y), layer.values[at].cover); });
   }
   Seams seams{Owners(canvas, nobody), std::vector<Grid<float>>(layers.size())};
   share_out(layers.size(), [&](std::size_t i) { seams.depths[i] = depths_of(layers[i], best); });
 
+  std::vector<float> widest_in_row(canvas.area.height);
   for (std::size_t i = 0; i < layers.size(); ++i) {
-    layers[i].window.for_each([&](int x, int y, std::size_t) {
+    layers[i].window.share_each([&](int x, int y, std::size_t) {
       std::uint16_t& owner = seams.owners.at(x, y);
       const float depth = seams.depths[i](x, y);
       const float standing = owner == nobody ? 0 : seams.depths[owner](x, y);
       if (depth > standing) owner = static_cast<std::uint16_t>(i);
       // A layer that holds all the others has no seam with them.
-      if (std::max(depth, standing) < std::sqrt(bottomless))
-        seams.half_widest_overlap = std::max(seams.half_widest_overlap, std::min(depth, standing));
+      const auto [less, more] = std::minmax(depth, standing);
+      if (more < std::sqrt(bottomless) && less > widest_in_row[y]) widest_in_row[y] = less;
     });
   }
+  seams.half_widest_overlap = std::ranges::max(widest_in_row);
   return seams;
 }
 
@@ -108,21 +114,31 @@ std::vector<std::pair<int, int>> meeting_layers(const Owners& owners) {
   return {pairs.begin(), pairs.end()};
 }
 
-std::vector<bool> find_narrow_overlaps(std::span<const Survey> layers, const Owners& owners) {
-  std::map<std::pair<int, int>, int> excess;
+std::vector<Point> find_narrow_overlaps(std::span<const Survey> layers, const Owners& owners) {
+  struct Seam {
+    int excess = 0;
+    std::vector<Point> cells;
+  };
+  std::map<std::pair<int, int>, Seam> seams;
   for_each_seam_edge(owners, [&](std::pair<int, int> pair, Point here, Point there) {
     const auto shared = [&](Point at) {
       return std::min(layers[pair.first](at.x, at.y).cover, layers[pair.second](at.x, at.y).cover);
     };
-    excess[pair] += std::max(shared(here), shared(there)) == Cover::part ? 1 : -1;
+    const bool is_narrow = std::max(shared(here), shared(there)) == Cover::part;
+    Seam& seam = seams[pair];
+    seam.excess += is_narrow ? 1 : -1;
+    // `there` may lie across the rim of a canvas that wraps.
+    const Rect& canvas = owners.window.area;
+    if (is_narrow)
+      seam.cells.insert(seam.cells.end(), {here, {there.x % canvas.width, there.y % canvas.height}});
   });
-  // Corners that just touch are not worth a finer grid.
+  // Corners that just touch are not worth a second look.
   constexpr int noticeable = 8;
-  std::vector<bool> narrow(layers.size());
-  for (const auto& [pair, count] : excess) {
-    if (count > noticeable) narrow[pair.first] = narrow[pair.second] = true;
+  std::vector<Point> cells;
+  for (const auto& [pair, seam] : seams) {
+    if (seam.excess > noticeable) cells.insert(cells.end(), seam.cells.begin(), seam.cells.end());
   }
-  return narrow;
+  return cells;
 }
 
 }  // namespace pixkiln::panorama

@@ -1,6 +1,7 @@
 #include "ops/panorama/min_cut.hpp"
 
 #include <limits>
+#include <numeric>
 
 namespace pixkiln::panorama {
 namespace {
@@ -88,15 +89,12 @@ class FlowNetwork {
   std::vector<int> queue_;
 };
 
-// Calls visit(x, y, index, other's index, axis, cost) for each bond.
+// Calls visit(the other cell's index, axis, cost) for a cell's bonds to the right and down.
 template <typename Visit>
-void for_each_bond(const Grid<CutCell>& cells, Visit visit) {
-  cells.window.for_each([&](int x, int y, std::size_t at) {
-    for (int axis = 0; axis < 2; ++axis) {
-      const std::int64_t bond = cells.values[at].bonds[axis];
-      if (bond > 0) visit(x, y, at, cells.window.index(x + 1 - axis, y + axis), axis, bond);
-    }
-  });
+void for_each_bond(const Grid<CutCell>& cells, int x, int y, const CutCell& cell, Visit visit) {
+  for (int axis = 0; axis < 2; ++axis) {
+    if (cell.bonds[axis] > 0) visit(cells.window.index(x + 1 - axis, y + axis), axis, cell.bonds[axis]);
+  }
 }
 
 // Finds the best sides for the cells that are `open`, with the others as they are.
@@ -106,12 +104,13 @@ void recut(const Grid<CutCell>& cells, const Sides& open, Sides& sides) {
   for (std::size_t at = 0; at < sides.size(); ++at) {
     if (open[at] != 0) nodes[at] = network.add_node(cells.values[at].pull);
   }
-  for_each_bond(cells, [&](int, int, std::size_t a, std::size_t b, int axis, std::int64_t bond) {
-    if (a == b) return;
-    if (nodes[a] < 0) std::swap(a, b);
-    if (nodes[a] < 0) return;
-    if (nodes[b] >= 0) return network.link(nodes[a], nodes[b], axis, bond);
-    network.add_pull(nodes[a], sides[b] != 0 ? bond : -bond);
+  cells.window.for_each([&](int x, int y, std::size_t own) {
+    for_each_bond(cells, x, y, cells.values[own], [&](std::size_t other, int axis, std::int64_t bond) {
+      if (own == other || (open[own] == 0 && open[other] == 0)) return;
+      if (open[own] == open[other]) return network.link(nodes[own], nodes[other], axis, bond);
+      const auto [free, fixed] = open[own] != 0 ? std::pair(own, other) : std::pair(other, own);
+      network.add_pull(nodes[free], sides[fixed] != 0 ? bond : -bond);
+    });
   });
   network.saturate();
   for (std::size_t at = 0; at < sides.size(); ++at) {
@@ -123,12 +122,18 @@ void recut(const Grid<CutCell>& cells, const Sides& open, Sides& sides) {
 Grid<CutCell> in_blocks(const Grid<CutCell>& cells) {
   const auto& [area, period] = cells.window;
   Grid<CutCell> blocks({cells_under(area, 1), {divide_up(period.x, 2), divide_up(period.y, 2)}});
-  cells.window.for_each([&](int x, int y, std::size_t at) {
-    const CutCell& cell = cells.values[at];
-    CutCell& block = blocks.at(x / 2, y / 2);
-    block.pull += cell.pull;
-    if (x % 2 == 1 || x + 1 == cells.window.area.width) block.bonds[0] += cell.bonds[0];
-    if (y % 2 == 1 || y + 1 == cells.window.area.height) block.bonds[1] += cell.bonds[1];
+  blocks.window.share_each([&](int column, int row, std::size_t at) {
+    CutCell& block = blocks.values[at];
+    const Point last{std::min(2 * column + 1, cells.window.area.width - 1),
+                     std::min(2 * row + 1, cells.window.area.height - 1)};
+    for (int y = 2 * row; y <= last.y; ++y) {
+      for (int x = 2 * column; x <= last.x; ++x) {
+        const CutCell& cell = cells(x, y);
+        block.pull += cell.pull;
+        if (x == last.x) block.bonds[0] += cell.bonds[0];
+        if (y == last.y) block.bonds[1] += cell.bonds[1];
+      }
+    }
   });
   return blocks;
 }
@@ -136,18 +141,20 @@ Grid<CutCell> in_blocks(const Grid<CutCell>& cells) {
 // The cells within a few of a cut bond, or of a strong pull that is resisted.
 Sides near_cut(const Grid<CutCell>& cells, const Sides& sides) {
   constexpr int reach = 4;
+  Sides in_doubt(sides.size());
+  cells.window.share_each([&](int x, int y, std::size_t at) {
+    const auto& [pull, bonds] = cells.values[at];
+    if (4 * (sides[at] != 0 ? -pull : pull) > std::max(bonds[0], bonds[1])) in_doubt[at] = 1;
+    for_each_bond(cells, x, y, cells.values[at], [&](std::size_t other, int, std::int64_t) {
+      if (sides[at] != sides[other]) in_doubt[at] = 1;
+    });
+  });
   Sides open(sides.size());
-  const auto open_around = [&](int x, int y) {
+  cells.window.for_each([&](int x, int y, std::size_t centre) {
+    if (in_doubt[centre] == 0) return;
     Window{{x - reach, y - reach, 2 * reach + 2, 2 * reach + 2}}.for_each([&](int u, int v, std::size_t) {
       if (const std::ptrdiff_t at = cells.window.index(u, v); at >= 0) open[at] = 1;
     });
-  };
-  for_each_bond(cells, [&](int x, int y, std::size_t a, std::size_t b, int, std::int64_t) {
-    if (sides[a] != sides[b]) open_around(x, y);
-  });
-  cells.window.for_each([&](int x, int y, std::size_t at) {
-    const auto& [pull, bonds] = cells.values[at];
-    if (4 * (sides[at] != 0 ? -pull : pull) > std::max(bonds[0], bonds[1])) open_around(x, y);
   });
   return open;
 }
@@ -155,12 +162,14 @@ Sides near_cut(const Grid<CutCell>& cells, const Sides& sides) {
 }  // namespace
 
 std::int64_t cost_of(const Grid<CutCell>& cells, const Sides& sides) {
-  std::int64_t cost = 0;
-  for (std::size_t at = 0; at < sides.size(); ++at) cost += sides[at] != 0 ? 0 : cells.values[at].pull;
-  for_each_bond(cells, [&](int, int, std::size_t a, std::size_t b, int, std::int64_t bond) {
-    if (sides[a] != sides[b]) cost += bond;
+  std::vector<std::int64_t> rows(cells.window.area.height);
+  cells.window.share_each([&](int x, int y, std::size_t at) {
+    if (sides[at] == 0) rows[y] += cells.values[at].pull;
+    for_each_bond(cells, x, y, cells.values[at], [&](std::size_t other, int, std::int64_t bond) {
+      if (sides[at] != sides[other]) rows[y] += bond;
+    });
   });
-  return cost;
+  return std::accumulate(rows.begin(), rows.end(), std::int64_t{0});
 }
 
 Sides cheapest_cut(const Grid<CutCell>& cells) {
@@ -172,7 +181,7 @@ Sides cheapest_cut(const Grid<CutCell>& cells) {
   }
   const Grid<CutCell> blocks = in_blocks(cells);
   const Sides coarse = cheapest_cut(blocks);
-  cells.window.for_each(
+  cells.window.share_each(
       [&](int x, int y, std::size_t at) { sides[at] = coarse[blocks.window.index(x / 2, y / 2)]; });
   recut(cells, near_cut(cells, sides), sides);
   return sides;

@@ -3,9 +3,10 @@
 
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 
-#include "base/cores.hpp"
 #include "ops/panorama/min_cut.hpp"
 #include "ops/panorama/seams.hpp"
 
@@ -60,34 +61,67 @@ class SeamOptimiser {
   // Returns whether any seam moved.
   bool sweep() {
     const std::vector<Pair> meeting = meeting_layers(owners_);
-    for (const Pair& pair : meeting) overlaps_[pair];
     share_out(meeting.size(), [&](std::size_t i) { costs(meeting[i].first, meeting[i].second); });
     bool moved = false;
-    for (const Pair& pair : meeting) {
-      if (overlaps_[pair].settled) continue;
-      if (const std::optional<Rect> change = trade(pair.first, pair.second)) {
-        moved = true;
-        for (auto& [_, other] : overlaps_) {
-          if (has_area(shared_area(other.costs->window.grown(1).area, *change))) other.settled = false;
-        }
+    for (std::vector<Pair>& round : in_rounds(meeting)) {
+      std::erase_if(round, [&](const Pair& pair) { return settled_.contains(pair); });
+      std::vector<std::vector<Point>> trades(round.size());
+      share_out(round.size(),
+                [&](std::size_t i) { trades[i] = best_trade(round[i].first, round[i].second); });
+      for (std::size_t i = 0; i < round.size(); ++i) {
+        if (!trades[i].empty()) moved = true;
+        hand_over(round[i], trades[i]);
       }
-      overlaps_[pair].settled = true;
     }
     return moved;
   }
 
  private:
   using Pair = std::pair<int, int>;
-  struct Overlap {
-    std::optional<Grid<int>> costs;
-    bool settled = false;
+  struct KnownCosts {
+    std::once_flag made;
+    Grid<int> costs;
   };
+
+  [[nodiscard]] Window overlap_of(const Pair& pair) const {
+    return {shared_area(layers_[pair.first].window.area, layers_[pair.second].window.area),
+            owners_.window.period};
+  }
+
+  // Whether the owners of these cells matter to the pair's seam.
+  [[nodiscard]] bool depends_on(const Pair& pair, const Rect& cells) const {
+    return has_area(shared_area(overlap_of(pair).grown(1).area, cells));
+  }
+
+  // The pairs of one round can trade side by side. Each comes after all earlier ones that it depends on.
+  [[nodiscard]] std::vector<std::vector<Pair>> in_rounds(const std::vector<Pair>& pairs) const {
+    std::vector<std::vector<Pair>> rounds;
+    for (const Pair& pair : pairs) {
+      const auto matters = [&](const Pair& other) { return depends_on(pair, overlap_of(other).area); };
+      std::size_t round = rounds.size();
+      while (round > 0 && std::ranges::none_of(rounds[round - 1], matters)) --round;
+      if (round == rounds.size()) rounds.emplace_back();
+      rounds[round].push_back(pair);
+    }
+    return rounds;
+  }
+
+  // Gives each of the cells to the other one of the pair.
+  void hand_over(const Pair& pair, std::span<const Point> cells) {
+    Rect change;
+    for (const auto& [x, y] : cells) {
+      owners_.at(x, y) = static_cast<std::uint16_t>(owners_(x, y) == pair.first ? pair.second : pair.first);
+      change = has_area(change) ? enclose(change, {x, y, 1, 1}) : Rect{x, y, 1, 1};
+    }
+    if (!cells.empty()) std::erase_if(settled_, [&](const Pair& other) { return depends_on(other, change); });
+    settled_.insert(pair);
+  }
 
   [[nodiscard]] Grid<float> mismatch(int first, int second, const Window& both) const {
     constexpr float glaring = 255;
     const ExposureGap gap(layers_[first], layers_[second]);
     Grid<float> steps(both);
-    both.for_each([&](int x, int y, std::size_t at) {
+    both.share_each([&](int x, int y, std::size_t at) {
       const Cell& a = layers_[first](x, y);
       const Cell& b = layers_[second](x, y);
       if (a.cover == Cover::whole && b.cover == Cover::whole)
@@ -97,14 +131,11 @@ class SeamOptimiser {
   }
 
   // Of a seam between the two layers, for each cell beside it; 0 where they cannot both be.
-  const Grid<int>& costs(int first, int second) {
-    std::optional<Grid<int>>& known = overlaps_[std::minmax(first, second)].costs;
-    if (known) return *known;
-    const Window both{shared_area(layers_[first].window.area, layers_[second].window.area),
-                      owners_.window.period};
-    const Grid<float> steps = mismatch(std::min(first, second), std::max(first, second), both);
-    Grid<int>& made = known.emplace(both);
-    both.for_each([&](int x, int y, std::size_t at) {
+  [[nodiscard]] Grid<int> find_costs(int first, int second) const {
+    const Window both = overlap_of({first, second});
+    const Grid<float> steps = mismatch(first, second, both);
+    Grid<int> made(both);
+    both.share_each([&](int x, int y, std::size_t at) {
       const float a = depths_[first](x, y);
       const float b = depths_[second](x, y);
       if (a == 0 || b == 0) return;
@@ -118,8 +149,18 @@ class SeamOptimiser {
     return made;
   }
 
-  // Returns where the owners changed.
-  std::optional<Rect> trade(int first, int second) {
+  // Thread-safe.
+  const Grid<int>& costs(int first, int second) {
+    const Pair pair = std::minmax(first, second);
+    std::unique_lock lock(known_mutex_);
+    KnownCosts& known = known_[pair];
+    lock.unlock();
+    std::call_once(known.made, [&] { known.costs = find_costs(pair.first, pair.second); });
+    return known.costs;
+  }
+
+  // The cells that had better change hands.
+  std::vector<Point> best_trade(int first, int second) {
     const Grid<int>& own_costs = costs(first, second);
     const Rect area = own_costs.window.area;
     const Point period = own_costs.window.period;
@@ -129,13 +170,13 @@ class SeamOptimiser {
 
     Grid<std::uint8_t> open(own_costs.window);
     Sides before(cells.values.size());
-    open.window.for_each([&](int x, int y, std::size_t at) {
+    open.window.share_each([&](int x, int y, std::size_t at) {
       const int owner = owners_(x, y);
       before[at] = owner == first ? 1 : 0;
       open.values[at] =
           (owner == first || owner == second) && depths_[first](x, y) > 0 && depths_[second](x, y) > 0;
     });
-    open.window.for_each([&](int x, int y, std::size_t at) {
+    open.window.share_each([&](int x, int y, std::size_t at) {
       if (open.values[at] == 0) return;
       const float deepest = depths_[midway_(x, y)](x, y);
       cells.values[at].pull = static_cast<int>(shallow_cost * (depths_[first](x, y) - depths_[second](x, y)) /
@@ -156,14 +197,12 @@ class SeamOptimiser {
     });
 
     const Sides after = cheapest_cut(cells);
-    if (cost_of(cells, after) >= cost_of(cells, before)) return std::nullopt;
-    std::optional<Rect> change;
+    if (cost_of(cells, after) >= cost_of(cells, before)) return {};
+    std::vector<Point> traded;
     open.window.for_each([&](int x, int y, std::size_t at) {
-      if (open.values[at] == 0 || after[at] == before[at]) return;
-      owners_.at(x, y) = static_cast<std::uint16_t>(after[at] != 0 ? first : second);
-      change = enclose(change.value_or(Rect{x, y, 1, 1}), {x, y, 1, 1});
+      if (open.values[at] != 0 && after[at] != before[at]) traded.push_back({x, y});
     });
-    return change;
+    return traded;
   }
 
   std::span<const Survey> layers_;
@@ -171,7 +210,9 @@ class SeamOptimiser {
   Owners& owners_;
   const Owners midway_;
   const std::vector<Grid<float>>& depths_;
-  std::map<Pair, Overlap> overlaps_;
+  std::set<Pair> settled_;
+  std::mutex known_mutex_;
+  std::map<Pair, KnownCosts> known_;
 };
 
 }  // namespace

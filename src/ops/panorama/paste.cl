@@ -3,6 +3,15 @@
 
 #define MIX(a, b, t) ((a) + ((b) - (a)) * (t))
 
+// Multiplies by the gain, except that white stays white: it may be clipped. As in planning.cpp.
+INLINE float4 matched(float4 colour, float4 gain, float clipping_knee) {
+  if (LOGARITHMIC) return colour * gain;
+  const float darkest = MIN(MIN(colour.x, colour.y), colour.z);
+  const float whiteness = MAX(darkest / OPAQUE - clipping_knee, 0.0f) / (1 - clipping_knee);
+  return MIN(colour * gain + MAX(1.0f - gain, (float4)0.0f) * (OPAQUE * whiteness * whiteness),
+             (float4)OPAQUE);
+}
+
 INLINE float4 corrected(float4 colour, float4 change, float knee) {
 #if LOGARITHMIC
   // knee * sinh(asinh(colour / knee) + c), of which `change` is sinh(c).
@@ -38,9 +47,11 @@ INLINE void store_pixel(global uchar* row, int x, float4 pixel) {
 }
 
 // A work-item takes one row of a cell. `corner` is where the rows and the tile start on the canvas, whose
-// `last` cells may be narrower than the others: a pixel is `last_step` of them.
+// `last` cells may be narrower than the others: a pixel is `last_step` of them. `clipping_knee` is 0 unless
+// exposures are matched.
 KERNEL paste(INPUT(rows), int width, int2 size, int2 corner, global const float4* field, int8 window,
-             int bits, int2 last, float2 last_step, float4 gain, float knee, float scale, OUTPUT(tile)) {
+             int bits, int2 last, float2 last_step, float4 gain, float clipping_knee, float knee, float scale,
+             OUTPUT(tile)) {
   const float usual_step = as_float((127 - bits) << 23);
   FOR_EACH_SPAN (column, y, size) {
     const int2 cell = (int2)((corner.x >> bits) + column, (corner.y + y) >> bits);
@@ -63,7 +74,8 @@ KERNEL paste(INPUT(rows), int width, int2 size, int2 corner, global const float4
 
       const float across = (x - start + 0.5f) * step.x - 0.5f;
       const float4 change = centre + (across < 0.0f ? centre - left : right - centre) * across;
-      float4 own = corrected(pixel * gain, change, knee) * scale;
+      float4 own =
+          corrected(clipping_knee > 0.0f ? matched(pixel, gain, clipping_knee) : pixel, change, knee) * scale;
       if (change.w < 1.0f && before.w > 0.0f) own = faded(before, own, change.w);
       own.w = MAX(alpha, before.w);
       store_pixel(ROW(tile, y), x, own);

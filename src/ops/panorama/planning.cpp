@@ -7,9 +7,11 @@
 #include <numeric>
 
 #include "base/limits.hpp"
+#include "base/profiles.hpp"
 #include "base/syntax.hpp"
 #include "base/text.hpp"
 #include "ops/panorama/blender.hpp"
+#include "ops/pyramid/filters.hpp"
 #include "pixkiln/error.hpp"
 
 namespace pixkiln {
@@ -29,15 +31,15 @@ namespace {
 
 constexpr int most_blend_levels = 29;
 
-void check_blend_options(const LayerBlendOptions& options) {
+void check_blend_options(std::string_view job, const LayerBlendOptions& options) {
   if (const auto levels = options.levels;
       levels && (*levels == 0 || *levels < -most_blend_levels || *levels > most_blend_levels)) {
-    throw ArgumentError(fmt::format("blend: {2} is {0}, and must be from 1 to {1}, or from -1 to -{1}",
-                                    *levels, most_blend_levels, spell({"--levels", "levels", "levels"})));
+    throw ArgumentError(fmt::format("{3}: {2} is {0}, and must be from 1 to {1}, or from -1 to -{1}", *levels,
+                                    most_blend_levels, spell({"--levels", "levels", "levels"}), job));
   }
   if (const auto type = options.type;
       type && type != Sample::u8 && type != Sample::u16 && type != Sample::f32)
-    throw ArgumentError(fmt::format("blend: the result can be u8, u16 or f32, and not {}", name(*type)));
+    throw ArgumentError(fmt::format("{}: the result can be u8, u16 or f32, and not {}", job, name(*type)));
 }
 
 // The least for which the layers have no more than `most` cells, and the canvas no more than memory allows.
@@ -75,6 +77,16 @@ auto rank_of(const Rect& area) {
   return std::tuple(-std::int64_t{area.width} * area.height, area.y, area.x, area.width);
 }
 
+// As in paste.cl.
+Colour matched(Colour colour, const Colour& gain, float white) {
+  const float whiteness =
+      std::max(std::ranges::min(colour) / white - clipping_knee, 0.0F) / (1 - clipping_knee);
+  for (int c = 0; c < 3; ++c)
+    colour[c] =
+        std::min(colour[c] * gain[c] + std::max(1 - gain[c], 0.0F) * white * whiteness * whiteness, white);
+  return colour;
+}
+
 // Well below the typical value, and above the noise of what is nearly black.
 float find_knee(std::span<const Survey> layers) {
   constexpr std::size_t every = 17;
@@ -98,10 +110,10 @@ Rect checked_place(const Rect& area) {
   return area;
 }
 
-Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& options) {
+Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& options, std::string_view job) {
   if (layers.empty() || layers.size() > nobody)
     throw ArgumentError(fmt::format("blend takes 1 to {} layers, and was given {}", nobody, layers.size()));
-  check_blend_options(options);
+  check_blend_options(job, options);
   for (const LayerInfo& layer : layers) {
     const Point at = layer.metadata.position.value_or(Point{});
     areas.push_back(checked_place({at.x, at.y, layer.shape.width, layer.shape.height}));
@@ -119,9 +131,29 @@ Layout::Layout(const std::vector<LayerInfo>& layers, const LayerBlendOptions& op
     if (!metadata.resolution) metadata.resolution = layers[i].metadata.resolution;
     if (!metadata.icc_profile) metadata.icc_profile = layers[i].metadata.icc_profile;
   }
+  for (const LayerInfo& layer : layers) {
+    if (!metadata.exif) metadata.exif = layer.metadata.exif;
+  }
   metadata.position = Point{canvas.x, canvas.y};
   metadata.alpha = true;
   for (Rect& area : areas) area = {area.x - canvas.x, area.y - canvas.y, area.width, area.height};
+}
+
+bool Layout::needs_conversion(const LayerInfo& layer) const {
+  const Profile from = profile_in_force(layer.metadata, layer.shape);
+  const Profile to = profile_in_force(metadata, shape);
+  // A profile's header has the date on which it was made.
+  const auto body = [](const Profile& profile) {
+    constexpr std::size_t header_bytes = 128;
+    return std::span(*profile).subspan(std::min(header_bytes, profile->size()));
+  };
+  return from && to && !std::ranges::equal(body(from), body(to));
+}
+
+Image Layout::converted(const Image& image) const {
+  if (!needs_conversion({image.shape(), image.metadata()})) return image;
+  return upload(in_profile(Download(image).pixels(), image.metadata(), metadata.icc_profile),
+                image.context());
 }
 
 Blender::Blender(Context context, Layout layout, const LayerBlendOptions& options)
@@ -159,12 +191,12 @@ float Blender::prepare_colours() {
                                    : std::vector(surveys_.size(), Colour{1, 1, 1});
   if (floats) knee_ = find_knee(surveys_);
   for (std::size_t i = 0; i < surveys_.size() && (floats || options_.match_exposure); ++i) {
-    for (Cell& cell : surveys_[i].values) {
-      for (int c = 0; c < 3; ++c) {
-        const double value = cell.colour[c] * gains_[i][c];
-        cell.colour[c] = static_cast<float>(floats ? std::asinh(value / knee_) : value);
-      }
-    }
+    surveys_[i].window.share_each([&](int, int, std::size_t at) {
+      Cell& cell = surveys_[i].values[at];
+      if (!floats) cell.colour = matched(cell.colour, gains_[i], white_of(layout_.type));
+      for (int c = 0; c < 3 && floats; ++c)
+        cell.colour[c] = static_cast<float>(std::asinh(double{cell.colour[c] * gains_[i][c]} / knee_));
+    });
   }
   // One of 255 steps is about a fiftieth of a middle grey's light.
   return floats ? 1.0F / 50 : white_of(layout_.type) / 255;
@@ -188,19 +220,26 @@ int Blender::grid_levels(float half_widest_overlap) const {
   const auto halvings = [](int pixels) { return static_cast<int>(std::bit_width<unsigned>(pixels)) - 1; };
   int longest = 0;
   for (const Rect& area : layout_.areas) longest = std::max({longest, area.width, area.height});
-  const int fitting = halvings(static_cast<int>(std::ldexp(half_widest_overlap, bits_)));
+  // A correction needs no overlap to spread in. A steeper fade than enblend's shows as a band in a clear sky.
+  const int fitting = std::max(halvings(static_cast<int>(std::ldexp(half_widest_overlap, bits_))),
+                               pyramid::fitting_levels(layout_.shape));
   const int levels = options_.levels > 0 ? *options_.levels : fitting + options_.levels.value_or(0);
   return std::max(std::min(levels, halvings(longest / 2)) - bits_, 1);
 }
 
 bool Blender::plan(const std::function<Mask(int)>& mask_of) {
-  rank_layers();
-  Seams seams = midway_seams(surveys_, grid());
-  narrow_ = find_narrow_overlaps(surveys_, seams.owners);
-  if (bits_ > finest_bits(layout_) && std::ranges::count(narrow_, true) > 0) {
-    bits_ = finest_bits(layout_);
-    return false;
+  if (narrow_) {
+    narrow_->make_comparable(surveys_);
+    narrow_.reset();
+  } else {
+    rank_layers();
+    seams_ = midway_seams(surveys_, grid());
+    if (const std::vector<Point> cells = find_narrow_overlaps(surveys_, seams_.owners); !cells.empty()) {
+      narrow_.emplace(cells, bits_);
+      return false;
+    }
   }
+  Seams seams = std::move(seams_);
   const float unit = prepare_colours();
   if (mask_of) {
     follow_masks(mask_of, seams);

@@ -25,8 +25,8 @@ void optimise_seams(std::span<const Survey> layers, float unit, Seams& seams);
 /// The pairs of layers that share a seam, each with the lower number first.
 std::vector<std::pair<int, int>> meeting_layers(const Owners& owners);
 
-/// For each layer, whether most of one of its seams runs where the two layers share only parts of cells.
-std::vector<bool> find_narrow_overlaps(std::span<const Survey> layers, const Owners& owners);
+/// The cells that two layers share only a part of, along the seams that run mostly through such cells.
+std::vector<Point> find_narrow_overlaps(std::span<const Survey> layers, const Owners& owners);
 
 /// Calls visit(first's colour, second's colour) for a few thousand cells that both have whole.
 template <typename Visit>

@@ -52,6 +52,11 @@ double premultiplied_white(Sample type) {
   return facts_of(type).highest * (type == Sample::u8 ? premultiplied_byte_gain : 1);
 }
 
+Image keeping_alpha(const Image& image, const Image& changed) {
+  return (image.metadata().alpha ? merge({colours_of(changed), alpha_of(image)}) : changed)
+      .with_metadata(image.metadata());
+}
+
 Image mix_by_alpha(const Image& image, const Mixer& mix) {
   return mix_by_alpha(image, mix, mix);
 }

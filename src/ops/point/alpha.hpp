@@ -20,4 +20,7 @@ Image mix_by_alpha(const Image& image, const Mixer& mix);
 Image mix_by_alpha(const Image& image, const Mixer& mix, const Mixer& mix_premultiplied);
 double premultiplied_white(Sample type);
 
+/// `changed`, with the alpha of `image` if that declares any. Both have one shape.
+Image keeping_alpha(const Image& image, const Image& changed);
+
 }  // namespace pixkiln::point

@@ -2,6 +2,7 @@
 #include "base/layout.hpp"
 #include "graph/declaration.hpp"
 #include "graph/node.hpp"
+#include "ops/colour/weigh.hpp"
 #include "ops/point/grey.cl.hpp"
 #include "ops/point/high_byte.cl.hpp"
 #include "ops/point/over_white.cl.hpp"
@@ -37,20 +38,30 @@ Image eight_bit(const Image& image) {
                            graph::Step{.text = kernels::high_byte, .mixes_channels = false}, {image});
 }
 
-PIXKILN_OPERATION(grey, NoOptions) {
-  declare.help("Leptonica's grey: 0.3 R + 0.5 G + 0.2 B. Alpha is dropped.");
-  declare.input("image", {Sample::bit, Sample::u8, Sample::u16},
+PIXKILN_OPERATION(grey, GreyOptions) {
+  declare.help("One channel, by default Leptonica's 0.3 R + 0.5 G + 0.2 B. Alpha is dropped.");
+  declare.input("image", {Sample::bit, Sample::u8, Sample::u16, Sample::f32, Sample::f64},
                 "One that is grey already may have any type");
+  declare.choice("weights", &GreyOptions::weights, "With rec601, u8 is OpenCV's exactly",
+                 {"leptonica", "rec601", "rec709"});
   declare.pointwise();
   declare.example("", {{.channels = 3}});
-  declare.calls(grey);
+  declare.calls(grey_with);
 }
 
 Image grey(const Image& image) {
+  return grey_with(image, {});
+}
+
+Image grey_with(const Image& image, const GreyOptions& options) {
+  grey_declaration().check(options);
   if (image.type() == Sample::bit) return eight_bit(image);
   if (image.channels() < 3) return reorder(image, {0});
   grey_declaration().check(image);
-  return weigh_channels("grey", kernels::grey, image, 1);
+  if (options.weights == GreyWeights::leptonica && !is_float(image.type()))
+    return weigh_channels("grey", kernels::grey, image, 1);
+  constexpr std::array weights{toning::Luma{0.3, 0.5, 0.2}, toning::rec601_luma, toning::rec709_luma};
+  return toning::weighed_grey(image, weights.at(static_cast<std::size_t>(options.weights)));
 }
 
 PIXKILN_OPERATION(over_white, NoOptions) {

@@ -14,6 +14,14 @@ Shape halved(const Shape& shape) {
   return with_size(shape, divide_up(shape.width, 2), divide_up(shape.height, 2));
 }
 
+int fitting_levels(const Shape& shape) {
+  constexpr int longest_at_top = 8;
+  int levels = 1;
+  for (int side = std::min(shape.width, shape.height); side > longest_at_top; side = divide_up(side, 2))
+    ++levels;
+  return levels;
+}
+
 void check_bands(std::string_view operation, int bands) {
   constexpr int most_bands = 64;
   if (bands >= 0 && bands <= most_bands) return;

@@ -7,6 +7,9 @@ namespace pixkiln::pyramid {
 
 Shape halved(const Shape& shape);
 
+/// As many as enblend and enfuse take: they halve the shorter side down to 8 pixels.
+int fitting_levels(const Shape& shape);
+
 /// Throws ArgumentError for a count that no image could use.
 void check_bands(std::string_view operation, int bands);
 

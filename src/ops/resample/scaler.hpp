@@ -10,7 +10,11 @@ Image scale(const Image& image, Filter filter, const Axis& x, const Axis& y, int
 /// A launch for each axis that changes, from any type to f32.
 Image scale_to_floats(const Image& image, Filter filter, const Axis& x, const Axis& y);
 
-/// The options with a side of 0 filled in, as a multiple of `unit`. Throws ArgumentError for wrong ones.
+/// The point filter, for samples of 4 or 8 bytes. It copies their bits.
+Image scale_by_picking(const Image& image, const Axis& x, const Axis& y);
+
+/// The options with the size of the result, where what follows from the picture is a multiple of `unit`.
+/// Throws ArgumentError for wrong ones.
 ResizeOptions complete(const ResizeOptions& options, int width, int height, int unit);
 
 }  // namespace pixkiln::resample

@@ -22,7 +22,7 @@ double sinc(double x) {
 }
 
 int support(Filter filter) {
-  constexpr std::array<int, 6> supports{0, 1, 2, 3, 3, 2};
+  constexpr std::array<int, 7> supports{0, 1, 2, 3, 3, 2, 1};
   return supports.at(static_cast<std::size_t>(filter));
 }
 
@@ -74,12 +74,30 @@ Window quantise(int first, const std::vector<double>& exact) {
   return window;
 }
 
+// The share of each input in what the output covers.
+Window covered_by(const Axis& axis, Precision precision, double centre) {
+  // A smaller overlap comes from rounding, and must not bring a neighbour's NaN in.
+  constexpr double least_overlap = 1e-9;
+  const double reach = 0.5 / axis.scale();
+  const double from = std::clamp(centre - reach, 0.0, axis.from - 4 * least_overlap);
+  const double to = std::clamp(centre + reach, from + 4 * least_overlap, axis.from + 0.5 * least_overlap);
+  const auto first = static_cast<int>(from + least_overlap);
+  std::vector<double> shares;
+  for (int j = first; j < to - least_overlap; ++j)
+    shares.push_back(std::min(j + 1.0, to) - std::max<double>(j, from));
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share /= total;
+  return precision == Precision::fixed ? quantise(first, shares)
+                                       : Window{first, {shares.begin(), shares.end()}};
+}
+
 Window window_of(Filter filter, const Axis& axis, Precision precision, int output) {
   const int inputs = axis.from;
   const double scale = axis.scale();
   const double step = std::min(scale, 1.0);
   const int taps = std::max(2 * static_cast<int>(std::ceil(support(filter) / step)), 1);
   const double centre = (output + 0.5) / scale + (axis.to_offset / scale - axis.from_offset);
+  if (filter == Filter::area) return covered_by(axis, precision, centre);
   const double start = centre - taps / 2.0;
   const int first = static_cast<int>(std::floor(start + (start < 0 ? 0.5 : std::nextafter(0.5, 0.0))));
 

@@ -17,7 +17,8 @@ InstructionSet best_instruction_set() {
     return InstructionSet::baseline;
   const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                     __builtin_cpu_supports("avx512dq");
-  return wide ? InstructionSet::avx512 : InstructionSet::avx2;
+  if (!wide) return InstructionSet::avx2;
+  return __builtin_cpu_supports("avx512vnni") ? InstructionSet::avx512vnni : InstructionSet::avx512;
 #else
   return InstructionSet::baseline;
 #endif

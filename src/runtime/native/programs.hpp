@@ -9,8 +9,9 @@
 namespace pixkiln::runtime::native {
 
 /// Each needs more of the processor than the one before. Other processors than x86-64 have only the first.
-enum class InstructionSet { baseline, avx2, avx512 };
-inline constexpr std::array<std::string_view, 3> instruction_set_names{"baseline", "avx2", "avx512"};
+enum class InstructionSet { baseline, avx2, avx512, avx512vnni };
+inline constexpr std::array<std::string_view, 4> instruction_set_names{"baseline", "avx2", "avx512",
+                                                                       "avx512vnni"};
 
 /// The best that this processor has, or what PIXKILN_NATIVE_ISA names if that is less.
 InstructionSet chosen_instruction_set();

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "runtime/backend.hpp"
+#include "runtime/card.hpp"
 #include "runtime/opencl/kernel_store.hpp"
 #include "runtime/opencl/memory.hpp"
 
@@ -37,6 +38,10 @@ class Driver : public Backend {
   [[nodiscard]] const Queues& queues() const { return queues_; }
   /// Throws DeviceError unless a small kernel can be built.
   void try_compiler() const { kernels_.try_compiler(); }
+
+  /// For card.cpp: what its first look at the card found.
+  std::mutex card_mutex;
+  std::optional<CardAccess> card;
 
  private:
   class MappedSending;

@@ -1,0 +1,5 @@
+pixkiln_add_module(
+  gif
+  PURPOSE "GIF"
+  LIBRARIES libgif
+  PACKAGES "libgif-dev")

@@ -1,0 +1,5 @@
+pixkiln_add_module(
+  heif
+  PURPOSE "HEIC and AVIF"
+  LIBRARIES libheif>=1.12
+  PACKAGES "libheif-dev")
