@@ -9,7 +9,9 @@ import sys
 package = importlib.machinery.PathFinder.find_spec("pixkiln")
 if package is None or package.origin is None:
     sys.exit(f"pixkiln: {sys.executable} cannot find the pixkiln package; install it again")
-program = os.path.join(os.path.dirname(package.origin), "pixkiln")
+folder = os.path.dirname(package.origin)
 # Python ignores this signal, and the program would inherit that.
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-os.execv(program, [program, *sys.argv[1:]])
+# The program must see the name that it was called by, which may be enblend or enfuse.
+called = os.path.join(folder, os.path.basename(sys.argv[0]))
+os.execv(os.path.join(folder, "pixkiln"), [called, *sys.argv[1:]])

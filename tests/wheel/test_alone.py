@@ -54,6 +54,14 @@ def test_python_and_the_command_read_and_write(pixkiln, name):
     assert np.array_equal(pk.read("out.png"), 255 - pixels)
 
 
+@pytest.mark.parametrize("name", ["enblend", "enfuse"])
+def test_a_link_stands_in_for_hugins_programs(shell, name):
+    Path(name).symlink_to(Path(sys.executable).with_name("pixkiln"))
+    pk.write(np.full((40, 50, 3), 90, np.uint8), "in.tif")
+    shell(f"./{name} -o out.tif in.tif")
+    assert (np.asarray(pk.read("out.tif")) == (90, 90, 90, 255)).all()
+
+
 def test_a_page_becomes_a_pdf(pixkiln):
     page = np.full((300, 400), 230, np.uint8)
     page[100:104, 50:350] = 20
