@@ -142,6 +142,12 @@ def test_auto_crop_keeps_scenes_that_fill_the_frame(pixkiln):
     assert decoded("out.y4m") == decoded("in.y4m")
 
 
+def test_auto_crop_keeps_a_blue_underscore(pixkiln):
+    make("testsrc2=s=320x160:d=0.2,pad=320:180,drawbox=40:166:12:2:blue:fill", "in.y4m")
+    pixkiln("video in.y4m --crop auto -o out.y4m")
+    assert video_of("out.y4m", "width", "height") == [320, 168]
+
+
 def test_auto_crop_keeps_the_aspect_and_works_on_a_pipe(shell):
     make("testsrc2=s=720x360:d=0.4,pad=720:480:0:60,fade=in:0:5,setsar=32/27", "in.y4m")
     shell("cat in.y4m | pixkiln video - --crop AUTO -o out.y4m")

@@ -158,5 +158,20 @@ TEST_P(Frames, BarsEndAtTheFirstSignOfPicture) {
       find_bars(painted_frame({.width = 33, .height = 9}, context(), [](int, int, int) { return 16; })));
 }
 
+TEST_P(Frames, ThinBlueIsNoBar) {
+  for (const PixelFormat pixels : {PixelFormat::yuv420p, PixelFormat::nv12, PixelFormat::yuv420p10}) {
+    const auto with_underscore = [&](int blue) {
+      const auto paint = [=](int plane, int x, int y) {
+        if (plane == 0) return y < 50 ? 99 : y == 56 && x < 4 ? 41 : 16;
+        return plane == 1 && y == 28 && x < 2 ? blue : 128;
+      };
+      return convert(painted_frame({PixelFormat::yuv420p, 200, 80}, context(), paint), pixels);
+    };
+    EXPECT_EQ(find_bars(with_underscore(240)).value().bottom, 23);
+    // So near the picture, as much grey is a codec's ringing.
+    EXPECT_EQ(find_bars(with_underscore(128)).value().bottom, 30);
+  }
+}
+
 }  // namespace
 }  // namespace pixkiln::test

@@ -18,8 +18,7 @@ bool finds_bars(const VideoOptions& options) {
 // The bars that all frames have, rounded down to what can be cropped.
 Margins common_bars(FrameFeed& feed, const PictureOptions& picture, const OpenClip::Use& use,
                     Tracker& tracker) {
-  VideoPipeline upright(feed.format(),
-                        {.deinterlace = Deinterlace::off, .output = {.pixels = PixelFormat::gray}});
+  VideoPipeline upright(feed.format(), {.deinterlace = Deinterlace::off});
   const FrameLayout& layout = layout_of(feed.format().frame.pixels);
   const bool keeps_fields = picture.deinterlace == Deinterlace::off && is_interlaced(upright.output().frame);
   const int across = std::max(layout.across, 2);
