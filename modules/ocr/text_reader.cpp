@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <tesseract/baseapi.h>
+#include <tesseract/ocrclass.h>
 #include <tesseract/renderer.h>
 #include <unistd.h>
 
@@ -111,14 +112,18 @@ class Reader : public io::TextReader {
  public:
   explicit Reader(std::string languages) : languages_(std::move(languages)) {}
 
-  std::string read(const PixelView& page, int dpi) override {
+  std::string read(const PixelView& page, int dpi, std::function<bool()> cancelled) override {
     if (std::max(page.shape.width, page.shape.height) > longest_side)
       throw io::BadFile(fmt::format("OCR takes pages of up to {} pixels a side", longest_side));
     Engine engine = borrow();
     const WithoutOpenMp on_one_core;
     show_page(*engine, page);
     engine->SetSourceResolution(dpi);
-    if (engine->Recognize(nullptr) != 0) throw io::BadFile("Tesseract failed to read the page");
+    tesseract::ETEXT_DESC monitor;
+    monitor.cancel_this = &cancelled;
+    if (cancelled)
+      monitor.cancel = [](void* ask, int) { return (*static_cast<std::function<bool()>*>(ask))(); };
+    if (engine->Recognize(&monitor) != 0) throw io::BadFile("Tesseract failed to read the page");
     std::string text = text_only_pdf(*engine);
     engine->Clear();
     // What it learnt here would make a page's words depend on which core read it.

@@ -1,6 +1,7 @@
 // The border to the module that holds Tesseract, which is loaded on demand and links none of the core.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "base/modules.hpp"
@@ -13,8 +14,8 @@ class TextReader {
  public:
   virtual ~TextReader() = default;
   /// Of bits, or of grey in u8: a PDF of one page, with nothing but the words, invisible and in their places.
-  /// Throws BadFile.
-  [[nodiscard]] virtual std::string read(const PixelView& page, int dpi) = 0;
+  /// Throws BadFile, and also once `cancelled` gives true. That is asked before each word, and may be empty.
+  [[nodiscard]] virtual std::string read(const PixelView& page, int dpi, std::function<bool()> cancelled) = 0;
 };
 
 struct OcrModule {

@@ -244,8 +244,9 @@ void PageStages::compress(Page& page) {
       if (!result.to_read) return;
       const auto dpi = static_cast<int>(
           std::lround(result.facts.resolution.value_or(Resolution{0, io::default_page_dpi}).y));
-      result.text =
-          io::blaming(name_of(page), [&] { return work_.ocr->read(result.to_read->pixels(), dpi); });
+      result.text = io::blaming(name_of(page), [&] {
+        return work_.ocr->read(result.to_read->pixels(), dpi, [&] { return tracker_.is_cancelled(); });
+      });
       result.to_read.reset();
     };
     attempt(page, [&] { tracker_.timed(Tracker::encode, encode); });

@@ -51,6 +51,8 @@ class Tracker {
     report_.failures.push_back(std::move(message));
   }
 
+  [[nodiscard]] bool is_cancelled() const { return control_.cancelled && control_.cancelled(); }
+
   /// Once all threads are done.
   [[nodiscard]] const JobReport& report() const { return report_; }
 
@@ -67,7 +69,7 @@ class Tracker {
   };
 
   void check_cancelled() const {
-    if (control_.cancelled && control_.cancelled()) throw Cancelled();
+    if (is_cancelled()) throw Cancelled();
   }
 
   const JobControl& control_;

@@ -24,6 +24,24 @@ TEST(Jobs, ReportProgressAndLeaveNothingWhenCancelled) {
   EXPECT_EQ(ImageReader(folder / "out.tif").pages(), 200);
 }
 
+TEST(Jobs, CancellingStopsOcrWithinAPage) {
+  const TemporaryFolder folder;
+  write(upload(reference::page({900, 600}, 1)), folder / "page.png");
+  std::atomic<int> asked = 0;
+  scan({folder / "page.png"}, folder / "plain.pdf", {}, Context::standard(),
+       {.cancelled = [&] { return ++asked == 0; }});
+  const int without_ocr = asked.exchange(0);
+  try {
+    scan({folder / "page.png"}, folder / "text.pdf", {.ocr = "eng"}, Context::standard(),
+         {.cancelled = [&] { return ++asked > 2 * without_ocr; }});
+    ADD_FAILURE() << "Tesseract read the whole page";
+  } catch (const Cancelled&) {
+    EXPECT_EQ(folder.files().size(), 2U);
+  } catch (const FileError& missing) {
+    GTEST_SKIP() << missing.what();
+  }
+}
+
 TEST(Jobs, ReportWhatAScanPassedOver) {
   const TemporaryFolder folder;
   write(upload(reference::page({100, 60}, 1)), folder / "page.png");
