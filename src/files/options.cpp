@@ -9,7 +9,7 @@ void describe_file(DeclaredOptions<WriteOptions>& declare) {
   declare.text("format", &WriteOptions::format, "Such as png, in place of the output's extension");
   declare.number("quality", &WriteOptions::quality, "Of JPEG and WebP", 1, 100);
   declare.flag("lossless", &WriteOptions::lossless, "Of WebP");
-  declare.number("level", &WriteOptions::level, "Of PNG; higher is smaller and slower", 0,
+  declare.number("level", &WriteOptions::level, "Of PNG; higher tries harder and is slower", 0,
                  io::best_deflate_level);
   declare.named("compression", &WriteOptions::compression, "Of TIFF; lzw by default. Bits are always Group 4",
                 parse_compression, {"none", "lzw", "deflate", "packbits"});

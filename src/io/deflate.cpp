@@ -83,10 +83,15 @@ std::optional<std::size_t> inflate_whole(Bytes stream, std::span<std::uint8_t> t
 
 std::vector<std::uint8_t> deflate_piece(Bytes bytes, std::optional<int> level) {
   constexpr int usual_level = 3;
-  if (level || bytes.size() <= furthest_repeat) return thorough_piece(bytes, level.value_or(usual_level));
+  if (level == 0 || bytes.size() <= furthest_repeat)
+    return thorough_piece(bytes, level.value_or(usual_level));
   auto [block, bits] =
       quick_block(bytes, repeats_matter(bytes) ? find_repeats(bytes) : find_byte_runs(bytes));
-  return ended_on_a_byte(std::move(block), bits);
+  std::vector<std::uint8_t> quick = ended_on_a_byte(std::move(block), bits);
+  if (!level) return quick;
+  // The short repeats that libdeflate finds in grain often cost more bits than they save.
+  std::vector<std::uint8_t> thorough = thorough_piece(bytes, *level);
+  return thorough.size() < quick.size() ? std::move(thorough) : std::move(quick);
 }
 
 }  // namespace pixkiln::io

@@ -71,6 +71,12 @@ def test_a_png_of_several_strips_is_whole_for_others(level):
     )
 
 
+@pytest.mark.parametrize("level", [1, 2, 6])
+def test_a_level_makes_grain_no_larger_than_the_default_does(level):
+    grain = np.random.default_rng(1).normal(128, 2, (300, 400, 3)).astype(np.uint8)
+    assert len(pk.encode(grain, "png", level=level)) <= len(pk.encode(grain, "png"))
+
+
 def test_a_pattern_makes_a_small_png_at_the_quick_level():
     tiles = np.tile(RANDOM.integers(0, 256, (9, 61, 3), np.uint8), (40, 11, 1))
     data = pk.encode(tiles, "png")
