@@ -123,7 +123,7 @@ int run_job(const CommonFlags& flags, std::string_view items, const std::optiona
   die_if_signalled();
   for (const std::string& failure : report.failures) fmt::print(stderr, "pixkiln: {}\n", failure);
   if (flags.verbose) {
-    print_device(context, skips_drivers ? "the job is too small to wait for a GPU's driver" : "");
+    print_device(context, skips_drivers ? "the job is so small that no GPU was looked for" : "");
     launches.print();
     print_times(context, report, items, stopwatch.seconds());
   }

@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     scan.add_argument("--scheduler", metavar="ADDRESS", help="without it, a cluster starts on this machine")
     scan.add_argument("--report", type=Path, metavar="FILE", help="write a line of JSON for each page")
     same = scan.add_argument_group("as for `pixkiln scan`")
+    same.add_argument("--quiet", action="store_true", help="show errors only")
     declared = _core.job_options()
     for option in declared["scan"] + [each for each in declared["set_limits"] if each["name"] in _LIMITS]:
         _add_flag(same, option)
@@ -67,11 +68,12 @@ def main() -> int:
     from pixkiln.dask._scan import run_batch
 
     inputs, folder, report_file = options.pop("inputs"), options.pop("output"), options.pop("report")
+    quiet = options.pop("quiet")
     _core.name_flags_in_messages(True)
     try:
         pk.set_limits(**{name: options.pop(name) for name in _LIMITS})
         scheduler = options.pop("scheduler")
-        progress = _show_progress if sys.stderr.isatty() else None
+        progress = _show_progress if sys.stderr.isatty() and not quiet else None
         report = run_batch(inputs, folder, scheduler, progress, cast(pk.ScanOptions, options), report_file)
         if report_file:
             with report_file.open("a" if options["skip_existing"] else "w") as lines:
@@ -79,6 +81,6 @@ def main() -> int:
     except (pk.Error, OSError) as error:
         print(f"pixkiln-dask: {error}", file=sys.stderr)
         return 2 if isinstance(error, pk.ArgumentError) else 1
-    for message in report.notices + report.failures:
+    for message in report.failures if quiet else report.notices + report.failures:
         print(f"pixkiln-dask: {message}", file=sys.stderr)
     return 1 if report.failures else 0

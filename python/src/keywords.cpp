@@ -34,6 +34,23 @@ bool has_type_for(Kind kind, nb::handle value) {
   }
 }
 
+std::string_view wanted_for(Kind kind) {
+  switch (kind) {
+    case Kind::flag:
+      return "True or False";
+    case Kind::integer:
+      return "an int";
+    case Kind::number:
+      return "a number";
+    case Kind::path:
+      return "a path";
+    case Kind::pairs:
+      return "a dict";
+    default:
+      return "a str";
+  }
+}
+
 // str() of a NumPy array leaves out the commas, and the middle of a long one.
 std::string text_of(nb::handle value) {
   if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
@@ -58,8 +75,9 @@ std::string text_of(nb::handle value) {
 void store_keyword(const OptionTable& table, const Option& option, nb::handle value, void* values) {
   // An operation also takes any value as the text that `run` would take.
   if ((table.is_job || option.kind == Kind::pairs) && !has_type_for(option.kind, value)) {
-    throw nb::type_error(
-        fmt::format("{}: {} cannot be {}", table.name, option.name, nb::repr(value).c_str()).c_str());
+    throw nb::type_error(fmt::format("{}: {} cannot be {}; it takes {}", table.name, option.name,
+                                     nb::repr(value).c_str(), wanted_for(option.kind))
+                             .c_str());
   }
   if (option.kind == Kind::pairs) {
     for (const nb::handle key : value) {

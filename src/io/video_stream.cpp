@@ -249,7 +249,7 @@ void check_plain_output(const std::filesystem::path& path, const VideoOptions& o
 }
 
 ContainerModule module_for_output(const std::filesystem::path& path) {
-  return container_module(path.string() + ": this is a container");
+  return container_module(path.string() + ": this format is a container");
 }
 
 }  // namespace

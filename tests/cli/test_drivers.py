@@ -101,7 +101,7 @@ def test_a_small_job_starts_no_driver_and_says_why(pixkiln):
         "video clip.y4m -o out.y4m",
     ):
         said = pixkiln(f"{job} --verbose", BROKEN_DRIVER="context", LD_DEBUG="files").stderr
-        assert "device: native (cpu, pixkiln): the job is too small to wait for a GPU's driver" in said
+        assert "device: native (cpu, pixkiln): the job is so small that no GPU was looked for" in said
         assert "libbroken_driver" not in said
     assert "clCreateContext" in pixkiln(THRESHOLD, 1, BROKEN_DRIVER="context", PIXKILN_DEVICE="gpu").stderr
 

@@ -161,3 +161,6 @@ def test_the_command_has_the_flags_of_scan_and_names_them(shell, client, page):
     page.save("a.png")
     call = f"{command} a.png -o out --scheduler {client.scheduler.address} --max-pixels 9"
     assert b"--max-pixels raises it" in shell(f"! {call} 2>&1")
+    call = f"{command} a.png -o out --scheduler {client.scheduler.address}"
+    assert b"is assumed" in shell(f"{call} 2>&1")
+    assert b"is assumed" not in shell(f"{call} --quiet 2>&1")

@@ -15,3 +15,5 @@ def test_fuse_takes_the_commands_options_as_keywords():
         pk.fuse(["dark.png", "good.png"], "out.png", align=True)
     with pytest.raises(pk.ArgumentError, match="exposure_cutoff"):
         pk.fuse(["dark.png"], "out.png", exposure_cutoff="bright")
+    with pytest.raises(TypeError, match="contrast_edge_scale cannot be 1; it takes a str"):
+        pk.fuse(["dark.png"], "out.png", contrast_edge_scale=1)
