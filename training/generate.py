@@ -16,6 +16,8 @@ from sources import Bytes, Sources, find_fonts, held_out, read_real_pages, read_
 SIDE = 544
 # The rest are generated. Old manuscripts alone teach nothing about offices.
 _REAL_SHARE = 0.3
+# Of the generated ones: coarse scans whose back shows faintly. Nothing else is so like pale ink.
+_THIN_PAPER_SHARE = 0.35
 # Paler ink than this, as a share of the paper's light, is lost in the grain.
 _LEAST_CONTRAST = 0.06
 # Beyond this blur, in pixels, pale ink looks just like show-through, so such pages get only darker ink.
@@ -52,14 +54,18 @@ def print_sheet(chance: Chance, sources: Sources, sheet: Sheet, kind: str) -> No
         printer.running_text(old=kind == "old")
 
 
-def generated(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
+def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet, float, float]:
     """With the blur and the noise that it can bear."""
-    odds = {"office": 48, "book": 10, "old": 15, "empty": 12, "negative": 3, "picture": 4, "large": 10}
+    odds = {"office": 48, "book": 10, "empty": 12}
+    if not thin_paper:
+        odds |= {"old": 15, "negative": 3, "picture": 4, "large": 10}
     kind = chance.choices(list(odds), list(odds.values()))[0]
     # A page that was never on paper.
-    digital = kind != "old" and chance.happens(0.07)
+    digital = kind != "old" and not thin_paper and chance.happens(0.07)
     dpi = chance.choice(
-        [300, 300, 200, 150, chance.uniform(200, 440), chance.scaled(65, 620), chance.scaled(65, 300)]
+        [150, 200, chance.uniform(120, 260)]
+        if thin_paper
+        else [300, 300, 200, 150, chance.uniform(200, 440), chance.scaled(65, 620), chance.scaled(65, 300)]
     )
     blur = chance.scaled(0.45, 1.25) * (dpi / 300) ** 0.6 * (2 if chance.happens(0.15) else 1)
     noise = chance.scaled(0.6, 17)
@@ -78,8 +84,9 @@ def generated(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
         wear.fade(chance, sheet, int(dpi / 25) | 3)
     if chance.happens(0.07) and kind != "negative":
         wear.add_ruling(chance, sheet)
-    if chance.happens(0.55 if old or kind == "empty" else 0.22):
-        strength = chance.uniform(0.03, 0.45 if kind == "old" else 0.35 if dpi > 180 else 0.15)
+    if thin_paper or chance.happens(0.55 if old or kind == "empty" else 0.22):
+        strongest = 0.45 if kind == "old" else 0.35 if dpi > 180 and not thin_paper else 0.15
+        strength = chance.uniform(0.03, strongest)
         least_blur = max(dpi / 300, 0.45) * (1 if kind == "old" else 1.5)
         wear.show_through(chance, sheet, back_of(chance, sources, dpi), strength, least_blur)
     for _ in range(chance.randint(0, 3) if old else chance.happens(0.2)):
@@ -153,7 +160,10 @@ def real(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
 def piece(seed: int, sources: Sources) -> Bytes:
     """Five planes: red, green, blue, the share of ink, and the bits of the ground and the grade."""
     chance = Chance(seed)
-    sheet, blur, noise = (real if chance.happens(_REAL_SHARE) else generated)(chance, sources)
+    if chance.happens(_REAL_SHARE):
+        sheet, blur, noise = real(chance, sources)
+    else:
+        sheet, blur, noise = generated(chance, sources, chance.happens(_THIN_PAPER_SHARE))
     if (sheet.ground & OUTSIDE > 0).mean() > 0.95:
         sheet.ground |= GROUND_UNKNOWN
     ink = np.clip(sheet.ink * 255 + 0.5, 0, 255).astype(np.uint8)

@@ -1,6 +1,8 @@
 """The page model in floats, rounded as src/ops/page/ rounds it, and its export as integers."""
 
+import io
 from dataclasses import dataclass
+from typing import BinaryIO
 
 import numpy as np
 import torch
@@ -93,7 +95,7 @@ class Layer(nn.Module):
         exact = self.weight / step
         return exact + (exact.round() - exact).detach(), step
 
-    def forward(self, source: Tensor, coarse: Tensor | None) -> Tensor:
+    def sums(self, source: Tensor, coarse: Tensor | None) -> Tensor:
         whole, step = self.whole_weights()
         weights, side = (whole * step).to(source.dtype), self.plan.side
         own = weights[:, self.coarse_inputs :].reshape(-1, side, side, self.inputs).permute(0, 3, 1, 2)
@@ -101,9 +103,12 @@ class Layer(nn.Module):
         if coarse is not None:
             added = functional.conv2d(coarse, weights[:, : self.coarse_inputs, None, None])
             sums = sums + functional.interpolate(added, scale_factor=2)
+        return sums
+
+    def forward(self, source: Tensor, coarse: Tensor | None) -> Tensor:
         norm, scale = self.norm, 3 if self.is_output else _ACTIVATION_SCALE
         values = functional.batch_norm(
-            sums,
+            self.sums(source, coarse),
             norm.running_mean,
             norm.running_var,
             norm.weight * scale,
@@ -118,13 +123,15 @@ class Layer(nn.Module):
         values.data.round_()
         return values
 
+    def range_of_bytes(self) -> tuple[int, float, int]:
+        """What the norm's 1 and its 0 become in a byte, and the highest byte."""
+        return (3 * LOGIT_SCALE, 128, 255) if self.is_output else (_ACTIVATION_SCALE, 0.5, HIGHEST_ACTIVATION)
+
     def words(self) -> bytes:
         """A bias, a limit and a factor for each output, then the weights, as model_layer.cl has it."""
         whole, step = (tensor.detach().double().cpu().numpy() for tensor in self.whole_weights())
         norm = {name: value.double().cpu().numpy() for name, value in self.norm.state_dict().items()}
-        scale, zero, highest = (
-            (3 * LOGIT_SCALE, 128, 255) if self.is_output else (_ACTIVATION_SCALE, 0.5, 127)
-        )
+        scale, zero, highest = self.range_of_bytes()
         gain = scale * norm["weight"] / np.sqrt(norm["running_var"] + self.norm.eps)
         offset = scale * norm["bias"] - gain * norm["running_mean"] + zero
         factor = np.maximum(np.round(np.abs(gain) * step[:, 0] * 2**_SCALE_BITS), 1)
@@ -135,6 +142,33 @@ class Layer(nn.Module):
         own = weights[:, self.coarse_inputs :].reshape(outputs, side * side, -1, 4).transpose(2, 1, 0, 3)
         coarse = weights[:, : self.coarse_inputs].reshape(outputs, -1, 4).transpose(1, 0, 2)
         return bytes(header.tobytes() + own.tobytes() + coarse.tobytes())
+
+    @torch.no_grad()
+    def read_words(self, file: BinaryIO) -> None:
+        """Undoes words(). The norm gets a mean of 0 and a variance of 1."""
+        outputs, taps = self.plan.channels, self.plan.side**2
+        bias, _, factor = np.frombuffer(file.read(12 * outputs), "<i4").reshape(outputs, 3).T
+        own = np.frombuffer(file.read(outputs * taps * self.inputs), np.int8).reshape(-1, taps, outputs, 4)
+        coarse = np.frombuffer(file.read(outputs * self.coarse_inputs), np.int8).reshape(-1, outputs, 4)
+        parts = (coarse.transpose(1, 0, 2), own.transpose(2, 1, 0, 3))
+        whole = np.hstack([part.reshape(outputs, -1) for part in parts]).astype(float)
+        length, unit = np.linalg.norm(whole, axis=1), factor / 2**_SCALE_BITS
+        scale, zero, _ = self.range_of_bytes()
+        self.weight.copy_(torch.from_numpy(whole / length[:, None]))
+        self.norm.reset_running_stats()
+        self.norm.weight.copy_(torch.from_numpy(unit * length * np.sqrt(1 + self.norm.eps) / scale))
+        self.norm.bias.copy_(torch.from_numpy((bias * unit - zero) / scale))
+
+    @torch.no_grad()
+    def adopt_statistics(self, source: Tensor, coarse: Tensor | None) -> None:
+        """Gives the norm the mean and variance of these inputs, and leaves the results as they are."""
+        norm = self.norm
+        variance, mean = torch.var_mean(self.sums(source, coarse), (0, 2, 3))
+        gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+        norm.bias += gain * (mean - norm.running_mean)
+        norm.weight.copy_(gain * (variance + norm.eps).sqrt())
+        norm.running_mean.copy_(mean)
+        norm.running_var.copy_(variance)
 
 
 class PageModel(nn.Module):
@@ -160,6 +194,25 @@ class PageModel(nn.Module):
 
     def export(self) -> bytes:
         """The file that src/ops/page/model.cpp reads."""
+        return self.table() + b"".join(layer.words() for layer in self.layers.values())
+
+    @torch.no_grad()
+    def restore(self, exported: bytes, rgb: Tensor) -> None:
+        """Undoes export(). The file lacks the statistics of the norms, so they are taken from `rgb`."""
+        file = io.BytesIO(exported)
+        if file.read(len(self.table())) != self.table():
+            raise SystemExit("those weights are for other layers than model.py has")
+        self.eval()
+        made = {"features": features(rgb)}
+        for name, layer in self.layers.items():
+            inputs = made[layer.plan.source], made.get(layer.plan.coarse)
+            layer.read_words(file)
+            layer.adopt_statistics(*inputs)
+            made[name] = layer(*inputs)
+        self.train()
+
+    @staticmethod
+    def table() -> bytes:
         numbers = {name: number for number, name in enumerate(["features", *LAYERS])}
         table = [len(LAYERS), *(numbers[name] for name in _OUTPUTS)]
         for plan in LAYERS.values():
@@ -169,4 +222,4 @@ class PageModel(nn.Module):
                 numbers[plan.source],
                 numbers[plan.coarse] if plan.coarse else -1,
             ]
-        return np.array(table, "<i4").tobytes() + b"".join(layer.words() for layer in self.layers.values())
+        return np.array(table, "<i4").tobytes()

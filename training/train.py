@@ -1,4 +1,4 @@
-"""Trains the page model on an NVIDIA GPU for a given time, and writes page_model.bin and a checkpoint."""
+"""Trains the page model for a given time, and writes page_model.bin."""
 
 import argparse
 import os
@@ -21,14 +21,13 @@ from torch.nn import functional
 
 _SIDE = 512
 _BATCH = 24
-# The cores make pieces more slowly than the GPU learns, so it draws from the latest of them.
-_POOL_PIECES = 40000
-# For the last part of a run, the statistics of the batch norms are those that the export will have.
-_FROZEN_SHARE = 0.15
+# The cores make pieces more slowly than the model learns, so it draws from the latest, of 1.5 MB each.
+_POOL_PIECES = {"cuda": 40000, "cpu": 4000}
 # A lost stroke costs more than a false one.
 _INK_WEIGHT = 1.35
 _GROUND_WEIGHT = 0.25
 _GATE_WEIGHT = 0.08
+_REPORTS = 10
 
 
 class Pieces(torch.utils.data.Dataset):
@@ -40,7 +39,7 @@ class Pieces(torch.utils.data.Dataset):
 
 
 class Pool:
-    def __init__(self, sources: Sources, seed: int) -> None:
+    def __init__(self, sources: Sources, seed: int, device: str) -> None:
         workers = len(os.sched_getaffinity(0)) - 1
         loader = torch.utils.data.DataLoader(
             Pieces(sources, seed), 8, sampler=range(1 << 31), num_workers=workers
@@ -50,7 +49,7 @@ class Pool:
         self.collector = threading.Thread(target=self.collect, args=(iter(loader),), daemon=True)
         self.collector.start()
         self.pieces = torch.empty(
-            (_POOL_PIECES, 5, generate.SIDE, generate.SIDE), dtype=torch.uint8, device="cuda"
+            (_POOL_PIECES[device], 5, generate.SIDE, generate.SIDE), dtype=torch.uint8, device=device
         )
         self.count = 0
 
@@ -69,11 +68,11 @@ class Pool:
 
     def draw(self) -> Tensor:
         while not self.arrived.empty() or self.count < 10 * _BATCH:
-            new, first = self.arrived.get(timeout=60), self.count % _POOL_PIECES
+            new, first = self.arrived.get(timeout=60), self.count % len(self.pieces)
             self.pieces[first : first + len(new)] = new
             self.count += len(new)
         left, top = torch.randint(generate.SIDE - _SIDE + 1, (2,)).tolist()
-        chosen = torch.randint(min(self.count, _POOL_PIECES), (_BATCH,), device="cuda")
+        chosen = torch.randint(min(self.count, len(self.pieces)), (_BATCH,), device=self.pieces.device)
         return self.pieces[chosen][..., top : top + _SIDE, left : left + _SIDE]
 
 
@@ -119,24 +118,29 @@ class Trainer:
     def step(self, batch: Tensor) -> None:
         self.model.zero_grad()
         self.loss(batch).backward()
-        with torch.no_grad():
-            gradients = torch.zeros_like(self.momentum)
-            for padded, weight in zip(gradients, self.weights, strict=True):
-                padded[: weight.shape[0], : weight.shape[1]] = weight.grad
-            update = gradients.lerp(self.momentum.lerp_(gradients, 0.07), 0.93)
-            update /= update.norm(dim=(1, 2), keepdim=True) + 1e-20
-            # Newton-Schulz steps bring all singular values near 1.
-            for _ in range(5):
-                square = update @ update.mT
-                update = 3.4445 * update + (2.0315 * square @ square - 4.775 * square) @ update
-            for padded, weight in zip(update * self.rate, self.weights, strict=True):
-                weight -= padded[: weight.shape[0], : weight.shape[1]]
-                # The norms undo any scale, so a fixed length keeps the rate meaning the same.
-                weight /= weight.norm(dim=1, keepdim=True)
+        self.move_weights()
         self.adam.step()
 
+    @torch.no_grad()
+    def move_weights(self) -> None:
+        gradients = torch.zeros_like(self.momentum)
+        for padded, weight in zip(gradients, self.weights, strict=True):
+            padded[: weight.shape[0], : weight.shape[1]] = weight.grad
+        update = gradients.lerp(self.momentum.lerp_(gradients, 0.07), 0.93)
+        update /= update.norm(dim=(1, 2), keepdim=True) + 1e-20
+        # Newton-Schulz steps bring all singular values near 1.
+        for _ in range(5):
+            square = update @ update.mT
+            update = 3.4445 * update + (2.0315 * square @ square - 4.775 * square) @ update
+        for padded, weight in zip(update * self.rate, self.weights, strict=True):
+            weight -= padded[: weight.shape[0], : weight.shape[1]]
+            # The norms undo any scale, so a fixed length keeps the rate meaning the same.
+            weight /= weight.norm(dim=1, keepdim=True)
+
     def recorded(self, batch: Tensor) -> Callable[[], None]:
-        """A step on whatever `batch` then holds. Its launches would take longer than their work."""
+        """A step on whatever `batch` then holds. On a GPU, its launches would take longer than their work."""
+        if not batch.is_cuda:
+            return lambda: self.step(batch)
         stream = torch.cuda.Stream()
         stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(stream):
@@ -165,18 +169,19 @@ def report_f_measures(model: PageModel, unseen: Sources) -> None:
         print(f"{name:12} F {np.mean(scores):.1f}:", *(f"{score:.1f}" for score in scores))
 
 
-def train(model: PageModel, pool: Pool, seconds: float, rate: float) -> None:
+def train(model: PageModel, pool: Pool, seconds: float, rate: float, frozen_share: float) -> None:
     trainer, batch = Trainer(model), pool.draw().contiguous()
-    step, steps, start = trainer.recorded(batch), 0, time.monotonic()
+    step, steps, reports, start = trainer.recorded(batch), 0, 0, time.monotonic()
     while (done := (time.monotonic() - start) / seconds) < 1:
-        if model.training and done > 1 - _FROZEN_SHARE:
+        if model.training and done > 1 - frozen_share:
             model.eval()
             step = trainer.recorded(batch)
         trainer.rate.fill_(rate * min(steps / 200, 1, (1 - done) / 0.8))
         batch.copy_(pool.draw())
         step()
         steps += 1
-        if steps % 4000 == 0:
+        if done * _REPORTS >= reports + 1:
+            reports += 1
             print(
                 f"{done:4.0%} {steps} steps, {pool.count} pieces, losses {trainer.losses.tolist()}",
                 flush=True,
@@ -189,7 +194,14 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=480)
     parser.add_argument("--rate", type=float, default=0.012)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--resume", type=Path, help="a checkpoint to start from")
+    parser.add_argument("--resume", type=Path, help="a page_model.bin to start from")
+    parser.add_argument(
+        "--frozen",
+        type=float,
+        default=0.15,
+        help="the last share of the run, in which the norms have the statistics that the export will have",
+    )
+    parser.add_argument("--device", choices=list(_POOL_PIECES), default="cuda")
     parser.add_argument("output", type=Path, help="a folder")
     arguments = parser.parse_args()
     cv2.setNumThreads(0)
@@ -198,12 +210,11 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     torch.backends.cuda.matmul.allow_tf32 = True
     sources, unseen = generate.load_sources(arguments)
-    pool, model = Pool(sources, arguments.seed), PageModel().cuda()
+    pool, model = Pool(sources, arguments.seed, arguments.device), PageModel().to(arguments.device)
     if arguments.resume:
-        model.load_state_dict(torch.load(arguments.resume))
-    train(model, pool, arguments.seconds, arguments.rate)
+        model.restore(arguments.resume.read_bytes(), pool.draw()[:, :3].float())
+    train(model, pool, arguments.seconds, arguments.rate, arguments.frozen)
     pool.close()
-    torch.save(model.state_dict(), arguments.output / "checkpoint.pt")
     (arguments.output / "page_model.bin").write_bytes(model.export())
     torch.backends.cudnn.benchmark = False
     report_f_measures(model, unseen)
