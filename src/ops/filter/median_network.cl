@@ -5,6 +5,11 @@
 #define GIVE(row, median) \
   if (band * ROWS + (row) < size.y) store_pack(ROW(target, band* ROWS + (row)) + at, median);
 
+// Intel's CPU runtime, known by this extension, crashes when it optimises the network on single ints.
+#if !SCHEDULE_CPU && defined(cl_intel_vec_len_hint)
+#pragma clang optimize off
+#endif
+
 KERNEL median_network(INPUT(image), int channels, int side, int2 size, OUTPUT(target)) {
   const int2 bands = (int2)(size.x, (size.y + ROWS - 1) / ROWS);
   const long stride = (int)image_at.s1;
