@@ -38,23 +38,36 @@ def report_f_measures(title: str, pages: list[Path], scratch: Path) -> None:
     print(f"{title:32}{np.mean(scores):8.2f}\n")
 
 
+def moved_by_a_pixel(page: Path) -> Path:
+    """Nothing is lost by that, so it shows how many lines Tesseract loses by chance."""
+    moved = page.with_suffix(".moved.tif")
+    with Image.open(page) as image:
+        image.crop((1, 1, image.width, image.height)).save(moved, dpi=image.info["dpi"])
+    return moved
+
+
 def report_office_lines(count: int, scratch: Path) -> None:
-    def outcomes(seed: int) -> list[tuple[office_pages.Line, bool, bool]]:
+    def outcomes(seed: int) -> list[tuple[office_pages.Line, bool, bool, bool]]:
         page = scratch / f"office{seed}.jpg"
         lines = office_pages.write_page(seed, page)
-        after = office_pages.lines_read(scan(page, page.with_suffix(".tif")), lines)
-        return list(zip(lines, office_pages.lines_read(page, lines), after, strict=True))
+        versions = page, scan(page, page.with_suffix(".tif")), moved_by_a_pixel(page)
+        before, after, moved = (office_pages.lines_read(version, lines) for version in versions)
+        for version in versions:
+            version.unlink()
+        return list(zip(lines, before, after, moved, strict=True))
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         pages = dict(enumerate(pool.map(outcomes, range(FIRST_SEED, FIRST_SEED + count)), FIRST_SEED))
     for seed, page in pages.items():
-        for line, before, after in page:
+        for line, before, after, _ in page:
             if before and not after:
                 print(f"page {seed} lost a line ({line.kind}): {line.text}")
-    read = np.array([(before, after) for page in pages.values() for _, before, after in page])
-    kept, (before, after) = read.all(axis=1).sum(), read.sum(axis=0)
-    print(f"Of {len(read)} lines of office mail, {before} are read before, and {after} after.")
-    print(f"Of those read before, {kept} are still read: {kept / before:.2%}\n")
+    was_read, *versions = np.array([read for page in pages.values() for _, *read in page]).T
+    print(f"Of {len(was_read)} lines of office mail, {was_read.sum()} are read before.")
+    for title, read in zip(("After scan", "Merely moved by a pixel"), versions, strict=True):
+        kept = read[was_read]
+        print(f"{title}, {read.sum()} are read, and of those read before {kept.sum()}: {kept.mean():.2%}")
+    print()
 
 
 def edit_distance(a: str, b: str) -> int:
