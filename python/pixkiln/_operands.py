@@ -109,19 +109,13 @@ def broadcast(index: int, operands: list[Any], options: Mapping[str, object]) ->
 def on_array(index: int, array: Any, context: _core.Context, options: Mapping[str, object]) -> _core.Image:
     """An operation on a NumPy array, which its owner may change once this returns.
 
-    So it is either copied, or read where it is before then. The copy is better for a few pixels, and before a
-    pointwise operation whose result is larger, since that can then fuse with the next and is never stored.
+    So it is either copied, or read where it is before then. The copy is better before a pointwise operation,
+    which can then fuse with the next, and for a few pixels.
     """
     least_bytes = 1 << 20
-    if array.nbytes < least_bytes or not _core.is_native(context):
+    if array.nbytes < least_bytes or not _core.is_native(context) or _core.reach(index, options) == (0, 0):
         return _core.apply(index, [_arrays.upload(array, context)], options)[0]
-    result = _core.apply(index, [_arrays.upload(array, context, borrow=True)], options)[0]
-    width, height, channels, name = result.shape()
-    grows = width * height * channels * _arrays.DTYPES[name].itemsize > array.nbytes
-    if grows and _core.reach(index, options) == (0, 0):
-        result = _core.apply(index, [_arrays.upload(array, context)], options)[0]
-    else:
-        result = result.detached()
+    result = _core.apply(index, [_arrays.upload(array, context, borrow=True)], options)[0].detached()
     _core.release_loans()
     return result
 
