@@ -33,6 +33,12 @@ class Chance(random.Random):
         coarse = self.noise(int(height / size) + 2, int(width / size) + 2)
         return resized(coarse, height, width, cv2.INTER_CUBIC)
 
+    def fractal(self, side: int, size: float) -> Floats:
+        """Clouds with ever finer detail, as in dirt and mould."""
+        roughness = self.uniform(0.35, 0.7)
+        layers = [self.clouds(side, side, max(size / 3.5**i, 1.5)) * roughness**i for i in range(4)]
+        return floats(sum(layers))
+
     def ramp(self, height: int, width: int) -> Floats:
         """The distance in pixels from a line through the area, negative on one side."""
         angle = self.uniform(0, math.tau)

@@ -3,33 +3,37 @@
 import argparse
 from pathlib import Path
 
+import cuttings
 import cv2
 import numpy as np
 import strokes
 import wear
-from chance import Chance, Floats, brightness, floats, resized
+from chance import Chance, Floats, brightness, floats
 from layouts import Printer
 from pictures import paste_picture
 from sheet import GRADE_SHIFT, GROUND_UNKNOWN, OUTSIDE, TINT, Box, Sheet, any_colour, black
 from sources import Bytes, Sources, find_fonts, held_out, read_real_pages, read_rgb
+from surroundings import add_surroundings
 
 SIDE = 544
 # The rest are generated. Old manuscripts alone teach nothing about offices.
 _REAL_SHARE = 0.3
-# Of the generated ones: coarse scans whose back shows faintly. Nothing else is so like pale ink.
-_THIN_PAPER_SHARE = 0.35
+# Of the generated ones: modern sheets whose back shows. Nothing else is so like pale ink.
+_THIN_PAPER_SHARE = 0.27
+# Of the generated manuscripts: those on the paper of a real page, which so bears every script.
+_REAL_PAPER_SHARE = 0.35
 # Paler ink than this, as a share of the paper's light, is lost in the grain.
 _LEAST_CONTRAST = 0.06
 # Beyond this blur, in pixels, pale ink looks just like show-through, so such pages get only darker ink.
 _CRISP_BLUR = 1.35
 
 
-def back_of(chance: Chance, sources: Sources, dpi: float) -> Floats:
+def back_of(chance: Chance, sources: Sources, dpi: float, office_share: float = 0.25) -> Floats:
     back = Sheet(SIDE, dpi, 0.5)
-    if chance.happens(0.25) and dpi > 180:
-        back.write(strokes.real_writing(chance, sources, SIDE, SIDE), 0, 0, floats([0, 0, 0]))
-    elif chance.happens(0.25):
+    if chance.happens(office_share):
         Printer(chance, sources, back).office_page()
+    elif chance.happens(0.3) and dpi > 180:
+        back.write(strokes.real_writing(chance, sources, SIDE, SIDE), 0, 0, floats([0, 0, 0]))
     else:
         Printer(chance, sources, back).running_text(old=chance.happens(0.2))
     return floats(1 - brightness(back.rgb))
@@ -54,16 +58,35 @@ def print_sheet(chance: Chance, sources: Sources, sheet: Sheet, kind: str) -> No
         printer.running_text(old=kind == "old")
 
 
+def put_on_paper(chance: Chance, sheet: Sheet, old: bool) -> Floats:
+    """Returns the paper's colour."""
+    for _ in range(chance.randint(0, 3) if old else chance.happens(0.2)):
+        wear.add_stains(chance, sheet, chance.uniform(0.05, 0.55 if old else 0.3))
+    if chance.happens(0.65):
+        wear.add_fibres(chance, sheet, chance.scaled(0.003, 0.07 if old else sheet.least_contrast / 5))
+    if chance.happens(0.2 if old else 0.04):
+        wear.add_streaks(chance, sheet, chance.scaled(0.003, 0.08 if old else sheet.least_contrast / 6))
+    if chance.happens(0.2):
+        wear.add_dust(chance, sheet)
+    if chance.happens(0.4 if old else 0.03):
+        wear.add_browning(chance, sheet)
+    if old and chance.happens(0.3):
+        wear.add_mould(chance, sheet)
+    paper = wear.paper_colour(chance, old)
+    sheet.rgb *= np.tile(paper, (SIDE, SIDE, 1))
+    return paper
+
+
 def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet, float, float]:
     """With the blur and the noise that it can bear."""
-    odds = {"office": 48, "book": 10, "empty": 12}
+    odds = {"office": 48, "book": 10, "empty": 14}
     if not thin_paper:
-        odds |= {"old": 15, "negative": 3, "picture": 4, "large": 10}
+        odds |= {"old": 24, "negative": 3, "picture": 4, "large": 10}
     kind = chance.choices(list(odds), list(odds.values()))[0]
     # A page that was never on paper.
     digital = kind != "old" and not thin_paper and chance.happens(0.07)
     dpi = chance.choice(
-        [150, 200, chance.uniform(120, 260)]
+        [150, 150, 200, 300, chance.uniform(120, 260), chance.uniform(200, 420)]
         if thin_paper
         else [300, 300, 200, 150, chance.uniform(200, 440), chance.scaled(65, 620), chance.scaled(65, 300)]
     )
@@ -84,23 +107,19 @@ def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet
         wear.fade(chance, sheet, int(dpi / 25) | 3)
     if chance.happens(0.07) and kind != "negative":
         wear.add_ruling(chance, sheet)
-    if thin_paper or chance.happens(0.55 if old or kind == "empty" else 0.22):
-        strongest = 0.45 if kind == "old" else 0.35 if dpi > 180 and not thin_paper else 0.15
-        strength = chance.uniform(0.03, strongest)
-        least_blur = max(dpi / 300, 0.45) * (1 if kind == "old" else 1.5)
-        wear.show_through(chance, sheet, back_of(chance, sources, dpi), strength, least_blur)
-    for _ in range(chance.randint(0, 3) if old else chance.happens(0.2)):
-        wear.add_stains(chance, sheet, chance.uniform(0.05, 0.55 if old else 0.3))
-    if chance.happens(0.65):
-        wear.add_fibres(chance, sheet, chance.scaled(0.003, 0.07 if old else sheet.least_contrast / 5))
-    if chance.happens(0.2):
-        wear.add_dust(chance, sheet)
-    if chance.happens(0.4 if old else 0.03):
-        wear.add_browning(chance, sheet)
-    paper = wear.paper_colour(chance, old)
-    sheet.rgb *= np.tile(paper, (SIDE, SIDE, 1))
+    if kind == "old" and chance.happens(_REAL_PAPER_SHARE):
+        real_paper = cuttings.bare_paper(cuttings.cut(chance, sources, SIDE))
+        sheet.rgb *= real_paper
+        paper = floats(real_paper[::8, ::8].mean((0, 1)))
+    else:
+        if thin_paper or chance.happens(0.55 if old or kind == "empty" else 0.15):
+            strongest = 0.45 if kind == "old" else float(np.interp(dpi, (150, 280), (0.16, 0.35)))
+            back = back_of(chance, sources, dpi, 0.55 if thin_paper else 0.25)
+            least_blur = max(dpi / 300, 0.45) * (1 if kind == "old" else 1.5)
+            wear.show_through(chance, sheet, back, chance.uniform(0.03, strongest), least_blur)
+        paper = put_on_paper(chance, sheet, old)
     if chance.happens(0.45 if kind == "empty" else 0.13):
-        wear.add_surroundings(chance, sheet, paper)
+        add_surroundings(chance, sheet, paper)
     if chance.happens(0.4):
         wear.add_light(chance, sheet)
         noise *= 0.8
@@ -117,44 +136,47 @@ def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet
 def turn(sheet: Sheet, degrees: float) -> None:
     matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), degrees, 1)
     for name in ("rgb", "ink", "ground", "grade"):
-        method = cv2.INTER_LINEAR if name in ("rgb", "ink") else cv2.INTER_NEAREST
+        # The truth stays sharp, or small letters would learn to run together.
+        method = {"rgb": cv2.INTER_LINEAR, "ink": cv2.INTER_CUBIC}.get(name, cv2.INTER_NEAREST)
         turned = cv2.warpAffine(getattr(sheet, name), matrix, (SIDE, SIDE), None, method, cv2.BORDER_REFLECT)
         setattr(sheet, name, turned)
 
 
+def add_real_back(chance: Chance, sources: Sources, sheet: Sheet) -> None:
+    """Another real page shows through, at most half as dark as this one's ink."""
+    grey, inked = brightness(sheet.rgb), sheet.ink > 0.5
+    contrast = 1 - grey[inked].mean() / grey[~inked].mean() if 0 < inked.mean() < 1 else 0.3
+    back = cuttings.cut(chance, sources, SIDE).ink
+    wear.show_through(chance, sheet, back, contrast * chance.uniform(0.15, 0.5), 1.1)
+
+
 def real(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
-    page = chance.choices(sources.pages, [page.ink.size**0.4 for page in sources.pages])[0]
-    scale = chance.choice([1, chance.scaled(0.75, 1.3), chance.scaled(0.33, 1.6)])
-    side = int(SIDE / scale)
-    rows, columns = (
-        (np.arange(side) + chance.randint(min(size - side, 0), max(size - side, 0))) % size
-        for size in page.ink.shape
-    )
-    method = cv2.INTER_AREA if scale <= 1 else cv2.INTER_LINEAR
-    sheet = Sheet(SIDE, 300 * scale, 0.3)
-    rgb = resized(page.rgb[rows].take(columns, 1), SIDE, SIDE, method) / 255
-    sheet.ink = resized(page.ink[rows].take(columns, 1), SIDE, SIDE, method) / 255
-    if chance.happens(0.15):
-        rgb = rgb[..., chance.sample(range(3), 3)]
-    gains = floats([chance.uniform(0.9, 1.1) for _ in range(3)]) * chance.uniform(0.7, 1.1)
-    sheet.rgb = np.ascontiguousarray(rgb ** chance.scaled(0.7, 1.5) * gains)
-    if chance.happens(0.22):
-        wear.fade(chance, sheet, int(15 * scale) | 3)
+    sheet = cuttings.cut(chance, sources, SIDE)
+    if chance.happens(0.27):
+        wear.fade(chance, sheet, int(sheet.dpi / 20) | 3)
+    elif chance.happens(0.15):
+        add_real_back(chance, sources, sheet)
+    elif chance.happens(0.15):
+        wear.show_through(chance, sheet, back_of(chance, sources, sheet.dpi), chance.uniform(0.05, 0.25), 1.5)
     if chance.happens(0.12):
         wear.add_browning(chance, sheet)
+    if chance.happens(0.12):
+        wear.add_mould(chance, sheet)
     if chance.happens(0.15):
         wear.add_fibres(chance, sheet, chance.uniform(0.01, 0.06))
-    if chance.happens(0.15):
-        wear.show_through(chance, sheet, back_of(chance, sources, sheet.dpi), chance.uniform(0.05, 0.25), 1.5)
-    if chance.happens(0.25):
+    if chance.happens(0.06):
+        wear.add_streaks(chance, sheet, chance.uniform(0.01, 0.05))
+    if chance.happens(0.2):
         wear.add_stains(chance, sheet, chance.uniform(0.1, 0.5))
+    if chance.happens(0.07):
+        add_surroundings(chance, sheet, floats(sheet.rgb[::8, ::8].mean((0, 1))))
     if chance.happens(0.1):
         Printer(chance, sources, sheet).stamp()
     if chance.happens(0.2):
         wear.add_light(chance, sheet)
     if chance.happens(0.3):
         turn(sheet, chance.gauss(0, 10))
-    return sheet, chance.uniform(0.4, 1.2) * chance.happens(0.2), chance.scaled(0.5, 5) * chance.happens(0.3)
+    return sheet, chance.uniform(0.4, 1.2) * chance.happens(0.2), chance.scaled(0.7, 7) * chance.happens(0.35)
 
 
 def piece(seed: int, sources: Sources) -> Bytes:

@@ -35,7 +35,7 @@ _WORDS_A_RIBBON = 40
 def word(chance: Chance, kind: str) -> str:
     if kind in _SCRIPTS:
         return "".join(chr(chance.choice(_SCRIPTS[kind])) for _ in range(chance.randint(2, 7)))
-    if chance.happens(0.12):
+    if chance.happens(0.2):
         return chance.choice(["", "", "$", "-", "#"]) + f"{chance.scaled(1, 1e5):,.{chance.choice([0, 2])}f}"
     letters = "".join(
         chance.choice(_VOWELS if chance.happens(0.7 if place % 2 else 0.2) else _CONSONANTS)

@@ -21,6 +21,8 @@ _SCALE_BITS = 22
 # Pages are padded to a multiple of the coarsest cell.
 COARSEST_CELL = 64
 FEATURE_CHANNELS = 8
+# The running statistics of a norm are those of about the last 100 batches.
+_NORM_MOMENTUM = 0.01
 
 
 @dataclass
@@ -81,19 +83,23 @@ def features(rgb: Tensor) -> Tensor:
     return torch.cat(planes, 1).clamp(0, HIGHEST_ACTIVATION)
 
 
+def rounded(exact: Tensor) -> Tensor:
+    """Gradients pass as if nothing were rounded."""
+    return exact.detach().round() + (exact - exact.detach())
+
+
 class Layer(nn.Module):
     def __init__(self, plan: Plan, inputs: int, coarse_inputs: int, is_output: bool) -> None:
         super().__init__()
         self.plan, self.inputs, self.coarse_inputs, self.is_output = plan, inputs, coarse_inputs, is_output
         count = inputs * plan.side**2 + coarse_inputs
         self.weight = nn.Parameter(torch.randn(plan.channels, count) / count**0.5)
-        self.norm = nn.BatchNorm2d(plan.channels, momentum=0.02)
+        self.norm = nn.BatchNorm2d(plan.channels)
 
     def whole_weights(self) -> tuple[Tensor, Tensor]:
         """Rounded, and what 1 stands for in each output channel."""
         step = self.weight.detach().abs().amax(1, keepdim=True) / HIGHEST_WEIGHT
-        exact = self.weight / step
-        return exact + (exact.round() - exact).detach(), step
+        return rounded(self.weight / step), step
 
     def sums(self, source: Tensor, coarse: Tensor | None) -> Tensor:
         whole, step = self.whole_weights()
@@ -102,26 +108,33 @@ class Layer(nn.Module):
         sums = functional.conv2d(source, own, stride=2 if side == 2 else 1, padding=side // 3)
         if coarse is not None:
             added = functional.conv2d(coarse, weights[:, : self.coarse_inputs, None, None])
-            sums = sums + functional.interpolate(added, scale_factor=2)
+            # The gradient of interpolate() compiles to atomic sums.
+            sums = sums + added[:, :, :, None, :, None].expand(-1, -1, -1, 2, -1, 2).reshape(sums.shape)
         return sums
 
-    def forward(self, source: Tensor, coarse: Tensor | None) -> Tensor:
+    def statistics(self, sums: Tensor, frozen: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The mean and variance of the batch, or the running ones if `frozen` is 1 or absent."""
+        norm = self.norm
+        if frozen is None:
+            return norm.running_mean, norm.running_var
+        mean = sums.mean((0, 2, 3))
+        variance = (sums.square().mean((0, 2, 3)) - mean.square()).clamp(min=0)
+        chosen = []
+        for own, running in ((mean, norm.running_mean), (variance, norm.running_var)):
+            moved = running.lerp(own.detach(), _NORM_MOMENTUM * (1 - frozen))
+            running.copy_(moved)
+            chosen.append(own.lerp(moved, frozen))
+        return chosen[0], chosen[1]
+
+    def forward(self, source: Tensor, coarse: Tensor | None, frozen: Tensor | None = None) -> Tensor:
         norm, scale = self.norm, 3 if self.is_output else _ACTIVATION_SCALE
-        values = functional.batch_norm(
-            self.sums(source, coarse),
-            norm.running_mean,
-            norm.running_var,
-            norm.weight * scale,
-            norm.bias * scale,
-            self.training,
-            0.02,
-        )
+        sums = self.sums(source, coarse).float()
+        mean, variance = self.statistics(sums, frozen)
+        gain = scale * norm.weight * (variance + norm.eps).rsqrt()
+        values = sums * gain[:, None, None] + (scale * norm.bias - mean * gain)[:, None, None]
         if self.is_output:
             return values
-        values = functional.hardtanh(values, 0, HIGHEST_ACTIVATION)
-        # Behind the back of autograd, so that gradients pass as if nothing were rounded.
-        values.data.round_()
-        return values
+        return rounded(functional.hardtanh(values, 0, HIGHEST_ACTIVATION)).to(source.dtype)
 
     def range_of_bytes(self) -> tuple[int, float, int]:
         """What the norm's 1 and its 0 become in a byte, and the highest byte."""
@@ -184,13 +197,18 @@ class PageModel(nn.Module):
             }
         )
 
-    def forward(self, rgb: Tensor, precision: torch.dtype = torch.float32) -> tuple[Tensor, ...]:
-        """The logarithms of the odds of ink in each pixel, of ink in 4 by 4, and of each ground in 8 by 8."""
+    def forward(
+        self, rgb: Tensor, precision: torch.dtype = torch.float32, frozen: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
+        """The logarithms of the odds of ink in each pixel, of ink in 4 by 4, and of each ground in 8 by 8.
+
+        Training passes `frozen` as a tensor, so that one compiled step serves a whole run.
+        """
         made = {"features": features(rgb).to(precision).contiguous(memory_format=torch.channels_last)}
         for name, plan in LAYERS.items():
-            made[name] = self.layers[name](made[plan.source], made[plan.coarse] if plan.coarse else None)
-        ink, gate = (functional.pixel_shuffle(made[name].float(), 2) for name in ("ink", "gate"))
-        return ink, gate, made["ground"].float()
+            made[name] = self.layers[name](made[plan.source], made.get(plan.coarse), frozen)
+        ink, gate = (functional.pixel_shuffle(made[name], 2) for name in ("ink", "gate"))
+        return ink, gate, made["ground"]
 
     def export(self) -> bytes:
         """The file that src/ops/page/model.cpp reads."""
@@ -202,14 +220,12 @@ class PageModel(nn.Module):
         file = io.BytesIO(exported)
         if file.read(len(self.table())) != self.table():
             raise SystemExit("those weights are for other layers than model.py has")
-        self.eval()
         made = {"features": features(rgb)}
         for name, layer in self.layers.items():
             inputs = made[layer.plan.source], made.get(layer.plan.coarse)
             layer.read_words(file)
             layer.adopt_statistics(*inputs)
             made[name] = layer(*inputs)
-        self.train()
 
     @staticmethod
     def table() -> bytes:

@@ -22,9 +22,12 @@ from torch.nn import functional
 _SIDE = 512
 _BATCH = 24
 # The cores make pieces more slowly than the model learns, so it draws from the latest, of 1.5 MB each.
-_POOL_PIECES = {"cuda": 40000, "cpu": 4000}
+_POOL_PIECES = {"cuda": 32000, "cpu": 4000}
 # A lost stroke costs more than a false one.
 _INK_WEIGHT = 1.35
+# A piece with less ink weighs more, as a page does in a mean F-measure: a blot matters most on an empty one.
+_USUAL_INK_SHARE = 0.06
+_LEAST_INK_SHARE = 0.04
 _GROUND_WEIGHT = 0.25
 _GATE_WEIGHT = 0.08
 _REPORTS = 10
@@ -42,9 +45,14 @@ class Pool:
     def __init__(self, sources: Sources, seed: int, device: str) -> None:
         workers = len(os.sched_getaffinity(0)) - 1
         loader = torch.utils.data.DataLoader(
-            Pieces(sources, seed), 8, sampler=range(1 << 31), num_workers=workers
+            Pieces(sources, seed),
+            8,
+            sampler=range(1 << 31),
+            num_workers=workers,
+            # The process that compiles and feeds the GPU goes first.
+            worker_init_fn=lambda _: os.nice(5),
         )
-        self.arrived: queue.Queue[Tensor] = queue.Queue(200)
+        self.arrived: queue.Queue[Tensor] = queue.Queue(_POOL_PIECES[device] // 16)
         self.closing = threading.Event()
         self.collector = threading.Thread(target=self.collect, args=(iter(loader),), daemon=True)
         self.collector.start()
@@ -57,7 +65,8 @@ class Pool:
         for batch in batches:
             if self.closing.is_set():
                 return
-            self.arrived.put(batch)
+            # A copy gives the shared memory back.
+            self.arrived.put(batch.clone())
 
     def close(self) -> None:
         self.closing.set()
@@ -95,13 +104,18 @@ class Trainer:
             [*(1 << bit for bit in range(len(GROUNDS))), GROUND_UNKNOWN], device=device
         ).byte()
         self.losses = torch.zeros(3, device=device)
+        self.frozen = torch.zeros((), device=device)
+        self.compiled_loss = torch.compile(self.loss, fullgraph=True, disable=device.type == "cpu")
 
     def loss(self, batch: Tensor) -> Tensor:
         gain = 0.8 + 0.24 * torch.rand(len(batch), 1, 1, 1, device=batch.device)
-        ink, gate, ground = self.model((batch[:, :3] * gain).round_().clamp_(0, 255), torch.bfloat16)
+        rgb = (batch[:, :3] * gain).round().clamp(0, 255)
+        ink, gate, ground = self.model(rgb, torch.bfloat16, self.frozen)
         truth, flags = batch[:, 3:4] / 255, batch[:, 4:]
         weight = self.grades[(flags >> GRADE_SHIFT).int()] * (1 + (_INK_WEIGHT - 1) * truth)
-        cells = functional.avg_pool2d((flags & self.bits[:, None, None] > 0).half(), 8).float()
+        share = truth.mean((1, 2, 3), keepdim=True)
+        weight *= ((_USUAL_INK_SHARE + _LEAST_INK_SHARE) / (share + _LEAST_INK_SHARE)).sqrt()
+        cells = functional.avg_pool2d((flags & self.bits[:, None, None] > 0).float(), 8)
         # A quarter of a cell is enough to count.
         cells = (cells * 4).clamp(0, 1)
         losses = [
@@ -117,7 +131,7 @@ class Trainer:
 
     def step(self, batch: Tensor) -> None:
         self.model.zero_grad()
-        self.loss(batch).backward()
+        self.compiled_loss(batch).backward()
         self.move_weights()
         self.adam.step()
 
@@ -171,11 +185,14 @@ def report_f_measures(model: PageModel, unseen: Sources) -> None:
 
 def train(model: PageModel, pool: Pool, seconds: float, rate: float, frozen_share: float) -> None:
     trainer, batch = Trainer(model), pool.draw().contiguous()
-    step, steps, reports, start = trainer.recorded(batch), 0, 0, time.monotonic()
+    trainer.frozen.fill_(frozen_share >= 1)
+    step = trainer.recorded(batch)
+    # Compiling, and taking in the pieces that were made meanwhile, are not on the clock.
+    step()
+    pool.draw()
+    steps, reports, start = 0, 0, time.monotonic()
     while (done := (time.monotonic() - start) / seconds) < 1:
-        if model.training and done > 1 - frozen_share:
-            model.eval()
-            step = trainer.recorded(batch)
+        trainer.frozen.fill_(done > 1 - frozen_share)
         trainer.rate.fill_(rate * min(steps / 200, 1, (1 - done) / 0.8))
         batch.copy_(pool.draw())
         step()

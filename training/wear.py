@@ -3,11 +3,8 @@
 import cv2
 import numpy as np
 from chance import Chance, Floats, blurred, brightness, floats, grown, mixed, resized
-from sheet import OUTSIDE, Sheet, any_colour
+from sheet import Sheet, any_colour
 from sources import Bytes
-
-# A smaller black disc could be a bullet.
-_LEAST_HOLE_PIXELS = 56
 
 
 def darken(sheet: Sheet, amount: Floats, colour: Floats | None = None) -> None:
@@ -47,6 +44,21 @@ def add_stains(chance: Chance, sheet: Sheet, strength: float) -> None:
     darken(sheet, floats(stain * strength), brownish(chance))
 
 
+def add_mould(chance: Chance, sheet: Sheet) -> None:
+    """Dark, ragged patches, most often along an edge. Writing under them stays darker still."""
+    side = sheet.side
+    field = chance.fractal(side, chance.scaled(40, 250)) + chance.ramp(side, side) / chance.scaled(60, 600)
+    cover = np.clip((field - field.max()) / chance.scaled(1, 4) + chance.uniform(1, 1.8), 0, 1)
+    darken(sheet, floats(cover**2 * chance.uniform(0.3, 0.85)), brownish(chance))
+
+
+def add_streaks(chance: Chance, sheet: Sheet, strength: float) -> None:
+    """The veins of a palm leaf or papyrus, the lines of laid paper, or a copier's banding."""
+    across, along = int(sheet.side / chance.scaled(1.5, 8)), chance.randint(3, 40)
+    shape = (across, along) if chance.happens(0.7) else (along, across)
+    darken(sheet, resized(chance.noise(*shape), sheet.side, sheet.side, cv2.INTER_LINEAR) * strength)
+
+
 def add_browning(chance: Chance, sheet: Sheet) -> None:
     """Old paper is darker towards its edges, in blotches."""
     side = sheet.side
@@ -60,11 +72,11 @@ def add_browning(chance: Chance, sheet: Sheet) -> None:
 def fade(chance: Chance, sheet: Sheet, stroke: int) -> None:
     """In places, dark ink that is up to `stroke` pixels wide has paled, and run or is out of focus."""
     side = sheet.side
-    places = np.clip(0.3 + 0.7 * chance.clouds(side, side, chance.scaled(40, 400)), 0, 1)
-    soft = blurred(sheet.rgb, chance.uniform(0.6, 0.5 + stroke / 8))
+    places = np.clip(chance.uniform(0.2, 0.8) + 0.7 * chance.clouds(side, side, chance.scaled(15, 400)), 0, 1)
+    soft = blurred(sheet.rgb, chance.scaled(0.4, 0.5 + stroke / 8))
     paper = floats(cv2.blur(cv2.erode(grown(soft, stroke), np.ones((stroke, stroke))), (stroke, stroke)))
     near_ink = blurred(grown(sheet.ink, 5), 1.5)
-    sheet.rgb = mixed(sheet.rgb, soft + (paper - soft) * chance.uniform(0.2, 0.65), places * near_ink)
+    sheet.rgb = mixed(sheet.rgb, soft + (paper - soft) * chance.uniform(0.2, 0.72), places * near_ink)
 
 
 def add_dust(chance: Chance, sheet: Sheet) -> None:
@@ -89,35 +101,6 @@ def show_through(chance: Chance, sheet: Sheet, back: Floats, strength: float, le
     if chance.happens(0.5):
         seen *= np.clip(0.85 + 0.25 * chance.clouds(sheet.side, sheet.side, chance.scaled(2, 60)), 0, 1.3)
     darken(sheet, seen, brownish(chance) if chance.happens(0.5) else None)
-
-
-def add_surroundings(chance: Chance, sheet: Sheet, paper: Floats) -> None:
-    """A scanner's bed or a desk beside the sheet, and through its punched holes."""
-    side = sheet.side
-    colour = floats([chance.scaled(0.01, 0.25)] * 3) if chance.happens(0.55) else any_colour(chance, 0) * 0.7
-    if chance.happens(0.15):
-        colour = floats([chance.uniform(0.8, 1)] * 3)
-    # Wood, cloth, or the edges of a book's other leaves.
-    rows, columns = chance.sample([chance.randint(20, 300), chance.randint(2, 30)], 2)
-    streaks = resized(chance.noise(rows, columns), side, side, cv2.INTER_LINEAR) * chance.scaled(0.005, 0.25)
-    shade = 1 + streaks + chance.clouds(side, side, 200) * chance.uniform(0, 0.2)
-    grain = chance.noise(side, side) * chance.scaled(0.002, 0.08)
-    bed = floats(np.clip(cv2.merge([floats(shade * share + grain) for share in colour]), 0, 1))
-    mask = np.zeros((side, side), np.float32)
-    hole = int(sheet.points(chance.uniform(15, 20)))
-    if hole >= _LEAST_HOLE_PIXELS and chance.happens(0.25):
-        centre = (chance.randint(0, side), chance.randint(0, side))
-        sheet.cover(cv2.circle(mask.copy(), centre, hole, 1, -1), 0, 0, paper, 0)
-        cv2.circle(mask, centre, hole // 2, 1, -1)
-    else:
-        for _ in range(chance.choice([1, 1, 2])):
-            distance = chance.ramp(side, side) + chance.clouds(side, side, 30) * chance.scaled(0.1, 3)
-            beyond = distance - distance.max() + chance.scaled(6, 550)
-            mask = np.maximum(mask, np.clip(beyond / chance.scaled(1, 8), 0, 1))
-    sheet.cover(mask, 0, 0, bed, OUTSIDE)
-    if chance.happens(0.4):
-        shadow = blurred(mask, chance.uniform(1, 5))
-        darken(sheet, floats(shadow * (1 - shadow) * chance.uniform(0.3, 2)))
 
 
 def add_light(chance: Chance, sheet: Sheet) -> None:
