@@ -43,7 +43,7 @@ class Chance(random.Random):
         """The distance in pixels from a line through the area, negative on one side."""
         angle = self.uniform(0, math.tau)
         if self.happens(0.6):
-            angle = self.randrange(4) * math.pi / 2 + self.gauss(0, 0.04)
+            angle = self.randrange(4) * math.pi / 2 + self.gauss(0, 0.04) * self.happens(0.8)
         down = (np.arange(height, dtype=np.float32) - self.uniform(0, height)) * math.sin(angle)
         across = (np.arange(width, dtype=np.float32) - self.uniform(0, width)) * math.cos(angle)
         return floats(down[:, None] + across)

@@ -50,7 +50,7 @@ def print_sheet(chance: Chance, sources: Sources, sheet: Sheet, kind: str) -> No
         left, top = (chance.choice([0, chance.randint(-200, 200)]) for _ in "xy")
         paste_picture(chance, sources, sheet, Box(left, top, SIDE, SIDE))
     elif kind == "empty":
-        for _ in range(chance.choice([0, 0, 1, 2])):
+        for _ in range(chance.choice([0, 0, 1, 2, 4])):
             printer.note()
     elif kind == "large":
         printer.poster()
@@ -81,10 +81,10 @@ def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet
     """With the blur and the noise that it can bear."""
     odds = {"office": 48, "book": 10, "empty": 14}
     if not thin_paper:
-        odds |= {"old": 24, "negative": 3, "picture": 4, "large": 10}
+        odds |= {"old": 24, "negative": 5, "picture": 8, "large": 10}
     kind = chance.choices(list(odds), list(odds.values()))[0]
     # A page that was never on paper.
-    digital = kind != "old" and not thin_paper and chance.happens(0.07)
+    digital = kind != "old" and not thin_paper and chance.happens(0.1)
     dpi = chance.choice(
         [150, 150, 200, 300, chance.uniform(120, 260), chance.uniform(200, 420)]
         if thin_paper
@@ -99,6 +99,8 @@ def generated(chance: Chance, sources: Sources, thin_paper: bool) -> tuple[Sheet
         if chance.happens(0.5) and not sheet.ground.any():
             sheet.ink = floats(sheet.ink > 0.5)
             sheet.rgb = floats(cv2.merge([1 - sheet.ink * chance.uniform(0.7, 1)] * 3))
+        if chance.happens(0.2):
+            add_surroundings(chance, sheet, floats([1, 1, 1]))
         if chance.happens(0.4):
             wear.add_light(chance, sheet)
         return sheet, 0, 0
@@ -152,6 +154,8 @@ def add_real_back(chance: Chance, sources: Sources, sheet: Sheet) -> None:
 
 def real(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
     sheet = cuttings.cut(chance, sources, SIDE)
+    if chance.happens(0.1):
+        Printer(chance, sources, sheet).stamp()
     if chance.happens(0.27):
         wear.fade(chance, sheet, int(sheet.dpi / 20) | 3)
     elif chance.happens(0.15):
@@ -170,8 +174,6 @@ def real(chance: Chance, sources: Sources) -> tuple[Sheet, float, float]:
         wear.add_stains(chance, sheet, chance.uniform(0.1, 0.5))
     if chance.happens(0.07):
         add_surroundings(chance, sheet, floats(sheet.rgb[::8, ::8].mean((0, 1))))
-    if chance.happens(0.1):
-        Printer(chance, sources, sheet).stamp()
     if chance.happens(0.2):
         wear.add_light(chance, sheet)
     if chance.happens(0.3):

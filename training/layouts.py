@@ -276,7 +276,7 @@ class Printer:
                 strokes.scrawl(self.chance, box.height, box.width, self.pen()), box, self.ink(box)
             )
         else:
-            self.text(box, self.style(self.chance.choice(["hand", "print"]), 13), self.ink(box, 0.2), 1)
+            self.text(box, self.style(self.chance.choice(["hand", "print"]), 13), self.ink(box, 0.4), 1)
 
     def column(self, left: int, width: int) -> None:
         odds: dict[Any, float] = {

@@ -29,12 +29,12 @@ def photo(chance: Chance, sources: Sources, height: int, width: int) -> Floats:
 def painting(chance: Chance, height: int, width: int) -> Floats:
     """Washes of colour at several scales, perhaps with drawn outlines."""
     size, colours = (
-        chance.scaled(25, 140),
-        floats([[chance.gauss(0, 0.11) for _ in range(3)] for _ in range(4)]),
+        chance.scaled(25, 300),
+        floats([[chance.gauss(0, 0.13) for _ in range(3)] for _ in range(4)]),
     )
     washes = np.stack([chance.clouds(height, width, max(size / 2.5**octave, 2)) for octave in range(4)], -1)
-    edges = np.tanh(washes * chance.scaled(1.5, 10)) * floats([1.5, 1, 0.6, 0.3])
-    rgb = chance.uniform(0.4, 0.8) + edges @ (colours + 0.08)
+    edges = np.tanh(washes * chance.scaled(0.5, 10)) * floats([1.5, 1, 0.6, 0.3])
+    rgb = chance.uniform(0.35, 0.8) + edges @ (colours + 0.08)
     if chance.happens(0.4):
         rgb *= np.clip(np.abs(washes[..., 1:2] + washes[..., 2:3] / 2) * 6 + 0.2, 0, 1)
     return floats(np.clip(rgb, 0, 1))
@@ -59,7 +59,7 @@ def screened(chance: Chance, rgb: Floats, dpi: float) -> Floats:
 
 def paste_picture(chance: Chance, sources: Sources, sheet: Sheet, box: Box) -> None:
     height, width = box.height, box.width
-    rgb = photo(chance, sources, height, width) if chance.happens(0.85) else painting(chance, height, width)
+    rgb = photo(chance, sources, height, width) if chance.happens(0.78) else painting(chance, height, width)
     mask = np.ones((height, width), np.float32)
     if chance.happens(0.2):
         down, across = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]

@@ -19,10 +19,18 @@ GRADE_SHIFT = len(GROUNDS) + 1
 
 # A hairline that covers this much of its pixels is still a whole line.
 _THINNEST = 0.4
+# A gap between strokes that is so much lighter than they are is easily closed, and weighs more.
+_LEAST_GAP = 0.2
 # Ink with less contrast than this is easily lost. It weighs more, and so do tints.
 _FAINT_CONTRAST = 0.35
 # Strokes wider than this many pixels cannot be told from bands. They count as both ink and tint.
 _WIDEST_STROKE = 25
+
+
+def _narrow(cover: Floats, hat: int) -> Floats:
+    """The ridges or the valleys that are less than three pixels wide, or high."""
+    across, down = (cv2.morphologyEx(cover, hat, np.ones(shape, np.uint8)) for shape in ((1, 3), (3, 1)))
+    return floats(np.maximum(across, down))
 
 
 @dataclass
@@ -72,7 +80,11 @@ class Sheet:
         contrast = float(brightness(under) - brightness(colour))
         painted = mixed(self.rgb[area], floats(colour), cover if flow is None else cover * flow[own])
         self.rgb[area] = painted if contrast < 0 else np.minimum(painted, self.rgb[area])
-        self.ink[area] = np.maximum(self.ink[area], cover / np.maximum(grown(cover, 3), _THINNEST))
+        gaps = _narrow(cover, cv2.MORPH_BLACKHAT)
+        # Tesseract misreads small print if its hairlines break, and if its gaps close.
+        truth = cover / np.maximum(grown(cover, 3), _THINNEST) + _narrow(cover, cv2.MORPH_TOPHAT) - gaps
+        self.ink[area] = np.maximum(self.ink[area], np.minimum(truth, 1))
+        self.grade[area][gaps > _LEAST_GAP] = HARD
         near = grown(cover, 5) > 0.1
         self.grade[area][near] = np.maximum(
             self.grade[area][near], HARD if contrast < _FAINT_CONTRAST else USUAL

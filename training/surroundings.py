@@ -45,6 +45,13 @@ def _bed(chance: Chance, side: int) -> Floats:
     return floats(np.clip(_coloured(floats(shade), colour) + grain, 0, 1))
 
 
+def _white_lid(chance: Chance, side: int, centre: tuple[int, int], radius: int) -> Floats:
+    """As it shows through a hole, with the shadow of the rim."""
+    shifted = [place + chance.randint(-4, 4) for place in centre]
+    lit = blurred(floats(cv2.circle(np.zeros((side, side), np.float32), shifted, radius, 1, -1)), 1.5)
+    return _coloured(1 - (1 - lit) * chance.uniform(0, 0.5), floats([chance.uniform(0.88, 1)] * 3))
+
+
 def _rest_of_book(chance: Chance, beyond: Floats, paper: Floats) -> list[tuple[float, Floats]]:
     """The other leaves, then the cover, each with its width. `beyond` is the distance from the sheet."""
     side = len(beyond)
@@ -86,8 +93,10 @@ def add_surroundings(chance: Chance, sheet: Sheet, paper: Floats) -> None:
     mask = np.zeros((side, side), np.float32)
     hole = int(sheet.points(chance.uniform(15, 20)))
     edges = []
-    if hole >= _LEAST_HOLE_PIXELS and chance.happens(0.25):
+    if hole >= _LEAST_HOLE_PIXELS and chance.happens(0.35):
         centre = (chance.randint(0, side), chance.randint(0, side))
+        if chance.happens(0.45):
+            bed = _white_lid(chance, side, centre, hole // 2)
         sheet.cover(cv2.circle(mask.copy(), centre, hole, 1, -1), 0, 0, paper, 0)
         sheet.cover(cv2.circle(mask, centre, hole // 2, 1, -1), 0, 0, bed, OUTSIDE)
     else:
@@ -96,7 +105,7 @@ def add_surroundings(chance: Chance, sheet: Sheet, paper: Floats) -> None:
             reach = chance.scaled(6, 550) if chance.happens(0.6) else chance.uniform(100, 550)
             edges.append(floats(distance - distance.max() + reach))
         beyond = np.maximum.reduce(edges)
-        start, softness = 0.0, chance.scaled(1, 8)
+        start, softness = 0.0, chance.scaled(0.4, 8)
         book = _rest_of_book(chance, beyond, paper) if chance.happens(0.35) else []
         for width, colours in [*book, (0, bed)]:
             sheet.cover(np.clip((beyond - start) / softness, 0, 1), 0, 0, colours, OUTSIDE)
