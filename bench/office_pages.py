@@ -94,8 +94,21 @@ def write_page(seed: int, path: Path, fonts: tuple[str, ...] = FONTS) -> list[Li
     return lines
 
 
-def lines_read(path: Path, lines: list[Line]) -> list[bool]:
-    """For each line, whether Tesseract gives just its letters and digits, in their order."""
+def edit_distance(read: str, expected: str, anywhere: bool = False) -> int:
+    """With `anywhere`, to the part of `read` that is most like `expected`."""
+    codes = np.array([ord(letter) for letter in expected])
+    steps = np.arange(len(expected) + 1)
+    row, least = steps, len(expected)
+    for letter in read:
+        first = 0 if anywhere else row[0] + 1
+        without_insertions = np.append(first, np.minimum(row[1:] + 1, row[:-1] + (codes != ord(letter))))
+        row = np.minimum.accumulate(without_insertions - steps) + steps
+        least = min(least, int(row[-1]))
+    return least if anywhere else int(row[-1])
+
+
+def mistakes_in(path: Path, lines: list[Line]) -> list[int]:
+    """For each line, how many of its letters and digits Tesseract gets wrong."""
 
     def bare(text: str) -> str:
         return "".join(filter(str.isalnum, text))
@@ -104,4 +117,8 @@ def lines_read(path: Path, lines: list[Line]) -> list[bool]:
     read = subprocess.run(
         ["tesseract", path, "-"], capture_output=True, text=True, check=True, env=one_thread
     )
-    return [bare(line.text) in bare(read.stdout) for line in lines]
+    return [edit_distance(bare(read.stdout), bare(line.text), anywhere=True) for line in lines]
+
+
+def lines_read(path: Path, lines: list[Line]) -> list[bool]:
+    return [count == 0 for count in mistakes_in(path, lines)]

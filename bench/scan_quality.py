@@ -15,7 +15,7 @@ from PIL import Image, ImageFilter
 # As in training/sources.py.
 HELD_OUT_EVERY = 6
 # Of the office pages. The tests have those before it, and so had the tuning.
-FIRST_SEED = 2000
+FIRST_SEED = 3000
 
 
 def scan(page: Path, result: Path, *options: str) -> Path:
@@ -47,11 +47,11 @@ def moved_by_a_pixel(page: Path) -> Path:
 
 
 def report_office_lines(count: int, scratch: Path) -> None:
-    def outcomes(seed: int) -> list[tuple[office_pages.Line, bool, bool, bool]]:
+    def outcomes(seed: int) -> list[tuple[office_pages.Line, int, int, int]]:
         page = scratch / f"office{seed}.jpg"
         lines = office_pages.write_page(seed, page)
         versions = page, scan(page, page.with_suffix(".tif")), moved_by_a_pixel(page)
-        before, after, moved = (office_pages.lines_read(version, lines) for version in versions)
+        before, after, moved = (office_pages.mistakes_in(version, lines) for version in versions)
         for version in versions:
             version.unlink()
         return list(zip(lines, before, after, moved, strict=True))
@@ -60,24 +60,18 @@ def report_office_lines(count: int, scratch: Path) -> None:
         pages = dict(enumerate(pool.map(outcomes, range(FIRST_SEED, FIRST_SEED + count)), FIRST_SEED))
     for seed, page in pages.items():
         for line, before, after, _ in page:
-            if before and not after:
-                print(f"page {seed} lost a line ({line.kind}): {line.text}")
-    was_read, *versions = np.array([read for page in pages.values() for _, *read in page]).T
-    print(f"Of {len(was_read)} lines of office mail, {was_read.sum()} are read before.")
-    for title, read in zip(("After scan", "Merely moved by a pixel"), versions, strict=True):
-        kept = read[was_read]
-        print(f"{title}, {read.sum()} are read, and of those read before {kept.sum()}: {kept.mean():.2%}")
+            if before == 0 and after > 0:
+                print(f"page {seed} has {after} wrong in a line ({line.kind}): {line.text}")
+    wrong_before, *versions = np.array([wrong for page in pages.values() for _, *wrong in page]).T
+    print(f"Tesseract's reading of {len(wrong_before)} lines of office mail")
+    for allowed, title in enumerate(("Without a mistake", "With at most one wrong character")):
+        was_read = wrong_before <= allowed
+        print(f"{title}: {was_read.sum()} lines before")
+        for version, wrong in zip(("after scan", "merely moved by a pixel"), versions, strict=True):
+            read = wrong <= allowed
+            kept = read[was_read]
+            print(f"  {version}: {read.sum()}, and of those read before {kept.sum()}, or {kept.mean():.2%}")
     print()
-
-
-def edit_distance(a: str, b: str) -> int:
-    codes = np.array([ord(letter) for letter in b])
-    steps = np.arange(len(b) + 1)
-    row = steps
-    for letter in a:
-        without_insertions = np.append(row[0] + 1, np.minimum(row[1:] + 1, row[:-1] + (codes != ord(letter))))
-        row = np.minimum.accumulate(without_insertions - steps) + steps
-    return int(row[-1])
 
 
 def as_running_text(text: str) -> str:
@@ -96,7 +90,7 @@ def error_percent(page: Path, truth: str) -> float:
         env=os.environ | {"OMP_THREAD_LIMIT": "1"},
     ).stdout
     expected = as_running_text(truth)
-    return 100 * edit_distance(as_running_text(read), expected) / len(expected)
+    return 100 * office_pages.edit_distance(as_running_text(read), expected) / len(expected)
 
 
 def spoiled(page: Image.Image) -> Image.Image:

@@ -208,8 +208,8 @@ def train(model: PageModel, pool: Pool, seconds: float, rate: float, frozen_shar
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     generate.add_source_arguments(parser)
-    parser.add_argument("--seconds", type=float, default=480)
-    parser.add_argument("--rate", type=float, default=0.012)
+    parser.add_argument("--seconds", type=float, default=380)
+    parser.add_argument("--rate", type=float, default=0.008)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--resume", type=Path, help="a page_model.bin to start from")
     parser.add_argument(

@@ -134,7 +134,7 @@ def test_straightening_cuts_off_nothing_at_a_narrow_margin(scan):
     assert found["ink"].shape == page.size[::-1]
     assert not found["ink"][:, 0].any()
     assert not found["ink"][0].any()
-    assert found["ink"].sum() == pytest.approx(scan(page)["ink"].sum(), rel=0.03)
+    assert found["ink"].sum() == pytest.approx(scan(tilted, "")["ink"].sum(), rel=0.03)
 
 
 def test_a_grainy_black_bed_becomes_white(scan):

@@ -39,20 +39,23 @@ Image straightened(const Image& image, double turn) {
 }
 
 // From these odds on, a pixel belongs to a mark.
-int least_odds_of_ink(const Analysis& found, const Strictness& strictness) {
-  // In a coarse scan, hairlines cover less than half of a pixel, and would break at even odds. At 150 dpi,
-  // Tesseract misreads half as many lines with these odds, and no fewer with lower ones.
-  constexpr std::uint8_t hairline_odds = 118;
+int least_odds_of_ink(const Analysis& found, const Framing& framing, const Strictness& strictness) {
+  // Hairlines wear thin at even odds if the scan is coarse or the odds were resampled, and Tesseract then
+  // takes `e` for `c`, and `7` for `/`. At lower odds than these, gaps close and it misreads more again.
+  constexpr std::uint8_t hairline_odds = 123;
   constexpr double coarse_dpi = 180;
   // Wider strokes belie the stated resolution.
   constexpr double thin_stroke = 3;
-  const bool is_thin = !found.is_bilevel && found.dpi < coarse_dpi && found.stroke < thin_stroke;
-  return is_thin ? std::min(strictness.ink, hairline_odds) : strictness.ink;
+  const bool is_coarse = found.dpi < coarse_dpi && found.stroke < thin_stroke;
+  const bool is_resampled = found.reduction > 1 || framing.degrees != 0 || framing.mesh;
+  if (found.is_bilevel || !(is_coarse || is_resampled)) return strictness.ink;
+  return std::min(strictness.ink, hairline_odds);
 }
 
-Image without_specks(const Image& odds, const Analysis& found, Despeckle despeckle) {
+// `odds` are framed already.
+Image without_specks(const Image& odds, const Analysis& found, const Framing& framing, Despeckle despeckle) {
   const Strictness strictness = strictness_of(despeckle);
-  const int ink = least_odds_of_ink(found, strictness);
+  const int ink = least_odds_of_ink(found, framing, strictness);
   const auto from = [&](int least) { return threshold(odds, {least - 1, Ink::bright}); };
   const bool are_surveyed = odds.node() == found.odds.node() && ink == strictness.ink;
   const Image marks = are_surveyed ? found.survey.bits() : from(ink);
@@ -116,7 +119,7 @@ RenderedPage render(const Analysis& found, Rendering& rendering, const Framing& 
                     const PageOptions& options, PageFacts facts, bool was_bits) {
   const Metadata metadata{facts.resolution};
   const bool colour = keeps_colour(options) && !was_bits;
-  const Image ink = without_specks(framing.applied_to(rendering.odds(), 0), found, options.despeckle)
+  const Image ink = without_specks(framing.applied_to(rendering.odds(), 0), found, framing, options.despeckle)
                         .with_metadata(metadata);
   const Image text = options.remove_lines ? remove_lines(ink) : ink;
   if (!colour && !options.keep_grey) {
