@@ -206,7 +206,9 @@ class PageModel(nn.Module):
         """
         made = {"features": features(rgb).to(precision).contiguous(memory_format=torch.channels_last)}
         for name, plan in LAYERS.items():
-            made[name] = self.layers[name](made[plan.source], made.get(plan.coarse), frozen)
+            made[name] = self.layers[name](
+                made[plan.source], made[plan.coarse] if plan.coarse else None, frozen
+            )
         ink, gate = (functional.pixel_shuffle(made[name], 2) for name in ("ink", "gate"))
         return ink, gate, made["ground"]
 
