@@ -52,12 +52,13 @@ int least_odds_of_ink(const Analysis& found, const Framing& framing, const Stric
   return std::min(strictness.ink, hairline_odds);
 }
 
-// `odds` are framed already.
 Image without_specks(const Image& odds, const Analysis& found, const Framing& framing, Despeckle despeckle) {
   const Strictness strictness = strictness_of(despeckle);
   const int ink = least_odds_of_ink(found, framing, strictness);
-  const auto from = [&](int least) { return threshold(odds, {least - 1, Ink::bright}); };
-  const bool are_surveyed = odds.node() == found.odds.node() && ink == strictness.ink;
+  // Framed for each threshold, so that the two fuse. Storing the framed odds doubles a long batch's memory.
+  const auto framed = [&] { return framing.applied_to(odds, 0); };
+  const auto from = [&](int least) { return threshold(framed(), {least - 1, Ink::bright}); };
+  const bool are_surveyed = framed().node() == found.odds.node() && ink == strictness.ink;
   const Image marks = are_surveyed ? found.survey.bits() : from(ink);
   const SizeFilter large{static_cast<int>(std::ceil(strictness.least_area * found.stroke * found.stroke))};
   if (strictness.sure > ink) return binary::pick_components(from(strictness.sure), marks, large);
@@ -119,8 +120,8 @@ RenderedPage render(const Analysis& found, Rendering& rendering, const Framing& 
                     const PageOptions& options, PageFacts facts, bool was_bits) {
   const Metadata metadata{facts.resolution};
   const bool colour = keeps_colour(options) && !was_bits;
-  const Image ink = without_specks(framing.applied_to(rendering.odds(), 0), found, framing, options.despeckle)
-                        .with_metadata(metadata);
+  const Image ink =
+      without_specks(rendering.odds(), found, framing, options.despeckle).with_metadata(metadata);
   const Image text = options.remove_lines ? remove_lines(ink) : ink;
   if (!colour && !options.keep_grey) {
     facts.picture_lost = shows_more_than_paper(found, framing) && rendering.needs_colour();
